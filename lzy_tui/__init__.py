@@ -1,0 +1,1 @@
+"""A hyperparameter tuner for any training program, in your terminal."""

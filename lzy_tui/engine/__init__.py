@@ -1,0 +1,1 @@
+"""The loop that joins the study, the search and the processes."""

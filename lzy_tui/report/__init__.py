@@ -1,0 +1,1 @@
+"""What the screens and the subcommands say about a study."""

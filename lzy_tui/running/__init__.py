@@ -1,0 +1,1 @@
+"""Processes: keepers, runners and the machine. Knows no strategy."""

@@ -1,0 +1,1 @@
+"""What a study is. Knows no process and no screen."""
