@@ -1,0 +1,23 @@
+"""Strategies by name."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from lzy_tui.search.base import Base
+from lzy_tui.search.grid import Grid
+from lzy_tui.search.random_search import RandomSearch
+from lzy_tui.search.sa import Annealing
+from lzy_tui.search.strategy import Problem, Strategy
+from lzy_tui.search.vsa import SoftmaxAnnealing
+
+STRATEGIES: dict[str, Callable[[Problem, Mapping[str, Any] | None], Strategy]] = {
+    "base": Base,
+    "sa": Annealing,
+    "vsa": SoftmaxAnnealing,
+    "grid": Grid,
+    "random": RandomSearch,
+}
+
+
+def make_strategy(name: str, problem: Problem, state: Mapping[str, Any] | None = None) -> Strategy:
+    return STRATEGIES[name](problem, state)
