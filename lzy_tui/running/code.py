@@ -1,0 +1,125 @@
+"""Which files make up the user's program: its code, and never its data, its notes or its results."""
+
+import contextlib
+import hashlib
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from pathlib import Path
+
+MAX_FILES = 20_000
+# fmt: off
+_SOURCE = frozenset({
+    ".py", ".pyx", ".pxd", ".sh", ".bash", ".zsh", ".c", ".h", ".cc", ".cpp", ".cxx", ".hpp", ".cu", ".cuh", ".rs",
+    ".go", ".java", ".kt", ".scala", ".jl", ".r", ".lua", ".m", ".js", ".mjs", ".ts", ".rb", ".pl", ".f", ".f90",
+    ".swift", ".cs", ".hs", ".ml", ".awk", ".mk", ".zig", ".php",
+})
+_BUILT = frozenset({".jar", ".so", ".dylib", ".dll", ".class", ".pyz"})
+_CONFIGURATION = frozenset({".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".gin", ".jsonnet", ".prototxt"})
+_NOT_CODE_FOLDERS = frozenset({"site-packages", "node_modules", "wandb", "mlruns", "lightning_logs", "multirun"})
+# fmt: on
+_EXECUTABLE_STARTS = (b"\x7fELF", b"#!", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_RESULT_NAME = re.compile(r"(^|[_.-])(best|results?|metrics?|scores?|out|outputs?|logs?|history|notes?)([_.-]|$)")
+_JSON_CONFIGURATION = re.compile(r"conf|cfg|param|setting|args|option|hyper")
+_WRITERS = frozenset({"cp", "mv", "ln", "tee", "install", "touch", "rm"})
+_SYSTEM = ("/usr/bin/", "/bin/", "/usr/sbin/", "/sbin/")
+
+
+class Kind(StrEnum):
+    SCRIPT = "script"
+    """A source file that the command runs. Only the user changes it."""
+    SOURCE = "source"
+    OTHER = "other"
+    """Configuration and executables, which trials often write."""
+
+
+def code_files(command: str, directory: Path, values: Iterable[str], first: bool) -> dict[str, Kind]:
+    """By absolute path. Configuration that Git does not track is taken only at `first`: later, trials wrote it."""
+    found: dict[str, Kind] = {}
+    named = [*_named(command, directory), *((directory / value, None) for value in values)]
+    tracked, untracked = _git(directory, "--cached"), _git(directory, "--others", "--exclude-standard")
+    for path in tracked[:MAX_FILES]:
+        if kind := _kind(path):
+            found[str(path)] = kind
+    for path in untracked:
+        if len(found) < MAX_FILES and (first or path.suffix.lower() in _SOURCE) and (kind := _kind(path)):
+            found[str(path)] = kind
+    for path, role in named:
+        if not (kind := _kind(path)) or not os.path.isfile(path):  # noqa: PTH113 (Path raises on too long a name)
+            continue
+        found[os.path.normpath(path)] = role if role and kind is Kind.SOURCE else kind
+        if found[os.path.normpath(path)] is Kind.SCRIPT and str(path) not in map(str, tracked):
+            for sibling in path.parent.glob(f"*{path.suffix}"):  # without Git, these are what a script imports
+                found.setdefault(os.path.normpath(sibling), Kind.SOURCE)
+    return found
+
+
+def digest(path: str) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:20]
+
+
+def _named(command: str, directory: Path) -> Iterator[tuple[Path, Kind | None]]:
+    """Each word as a path, with SCRIPT for the first source file of a command and OTHER for a destination."""
+    lexer = shlex.shlex(command.replace("\n", " ; "), posix=True, punctuation_chars=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    words: list[str] = []
+    with contextlib.suppress(ValueError):
+        words.extend(part for word in lexer for part in word.split())  # the inner split opens up sh -c '…'
+    verb, previous, ran = "", "", False
+    for word in words:
+        if word[0] in ";&|()":
+            verb, previous, ran = "", "", False
+            continue
+        name = os.path.expandvars(os.path.expanduser(word.rpartition("=")[2]))  # noqa: PTH111 (Path may raise)
+        if previous == "cd":
+            directory /= name
+        elif previous == "-m":
+            module = directory / name.replace(".", "/")
+            for path in (Path(f"{module}.py"), module / "__main__.py"):
+                yield path, Kind.SCRIPT
+        elif not verb and "=" not in word:
+            verb = word
+            if "/" not in word and (found := shutil.which(word)) and not found.startswith(_SYSTEM):
+                yield Path(found), None
+        written = verb in _WRITERS or previous.endswith(">") or previous == "-o"
+        script = not (written or ran) and Path(name).suffix.lower() in _SOURCE
+        yield directory / name, Kind.OTHER if written else Kind.SCRIPT if script else None
+        previous, ran = word, ran or script
+
+
+def _git(directory: Path, *which: str) -> list[Path]:
+    command = ["git", "-c", "core.fsmonitor=false", "ls-files", "-z", *which]
+    try:
+        listed = subprocess.run(command, cwd=directory, capture_output=True, stdin=subprocess.DEVNULL, timeout=10)
+    except (OSError, subprocess.TimeoutExpired):
+        return []
+    names = filter(_may_be_code, os.fsdecode(listed.stdout).split("\0"))
+    return [directory / name for name in names]
+
+
+def _may_be_code(name: str) -> bool:
+    suffix = name[name.rfind(".") :].lower() if "." in name.rpartition("/")[2] else ""
+    if not name or not (suffix in ("", ".json") or suffix in _SOURCE or suffix in _CONFIGURATION or suffix in _BUILT):
+        return False
+    return not any(part.startswith(".") or part in _NOT_CODE_FOLDERS for part in name.split("/"))
+
+
+def _kind(path: Path) -> Kind | None:
+    suffix = path.suffix.lower()
+    if suffix in _SOURCE or path.name == "Makefile":
+        return Kind.SOURCE
+    if suffix in _CONFIGURATION or (suffix == ".json" and _JSON_CONFIGURATION.search("/".join(path.parts[-2:]))):
+        a_study_s_own = suffix == ".toml" and path.with_suffix("").exists()
+        return None if a_study_s_own or _RESULT_NAME.search(path.stem.lower()) else Kind.OTHER
+    with contextlib.suppress(OSError):
+        if suffix in _BUILT:
+            return Kind.OTHER
+        if os.access(path, os.X_OK) and path.is_file():
+            with path.open("rb") as file:
+                return Kind.OTHER if file.read(4).startswith(_EXECUTABLE_STARTS) else None
+    return None
