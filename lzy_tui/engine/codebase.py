@@ -1,0 +1,119 @@
+"""One program's files over time, and which of them are its code.
+
+Nothing tells us who wrote a file, so it is inferred. A trial that runs from start to end while a file stays as it
+was shows that trials do not write it. Until then, a change made while trials run is put down to them. Every snapshot
+keeps the real hashes, so when that turns out wrong, the results are told apart after all.
+"""
+
+import hashlib
+import os
+from dataclasses import dataclass, field
+
+from lzy_tui.running.code import Kind, digest
+
+_GONE = "gone"
+_ROUNDS_TO_DOUBT = 3
+_ROUNDS_TO_FORGET = 20
+
+
+@dataclass
+class Watched:
+    kind: Kind
+    first: str
+    """Its hash when it was first seen. A new file changes nothing until something that we know changes to use it."""
+    now: str
+    stamp: list[int]
+    noticed: float
+    original: bool
+    quiet: bool = False
+    """A trial has run from start to end without its changing."""
+    strikes: int = 0
+    """Changes while trials ran, since the last such trial."""
+    rounds: int = 0
+    """Trials in a row, none overlapping the last, that each saw it change."""
+    round_began: float = 0.0
+
+    @property
+    def is_code(self) -> bool:
+        return self.kind is Kind.SCRIPT or (self.rounds < _ROUNDS_TO_DOUBT and (self.quiet or not self.strikes))
+
+
+@dataclass
+class Codebase:
+    command: str
+    pattern: str | None
+    directory: str
+    files: dict[str, Watched] = field(default_factory=dict)
+    snapshots: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By version: the hashes of the files that then differed from their first."""
+
+    def add(self, found: dict[str, Kind], now: float) -> bool:
+        new = [path for path in found if path not in self.files]
+        for path in new:
+            stamp, content = _stamp(path), _content(path)
+            self.files[path] = Watched(found[path], content, content, stamp, now, original=not self.snapshots)
+        return bool(new)
+
+    def scan(self, now: float, busy: bool) -> dict[str, float] | None:
+        """The files whose content changed, with when; None if none was even touched. `busy`: trials have run."""
+        changed: dict[str, float] | None = None
+        for path, file in self.files.items():
+            if file.rounds >= _ROUNDS_TO_FORGET or (stamp := _stamp(path)) == file.stamp:
+                continue
+            changed = changed or {}
+            file.stamp, file.noticed = stamp, now
+            if busy and file.kind is not Kind.SCRIPT:
+                file.round_began = file.round_began if file.strikes else now
+                file.strikes += 1
+            if (content := _content(path)) != file.now and (stamp or file.original):
+                file.now, changed[path] = content, stamp[1] / 1e9 if stamp else now
+        return changed
+
+    def trial_ran_through(self, started: float, now: float) -> bool:
+        """Learn from a trial that ended before the last scan. Returns whether there was anything to learn."""
+        learnt = False
+        for file in self.files.values():
+            if (file.quiet and not file.strikes) or file.rounds >= _ROUNDS_TO_FORGET:
+                continue
+            if file.noticed <= started:
+                file.quiet, file.strikes, file.rounds, learnt = True, 0, 0, True
+            elif file.strikes and file.round_began <= started:
+                file.rounds, file.round_began, learnt = file.rounds + 1, now, True
+        return learnt
+
+    def settle(self) -> None:
+        """No more trials will tell. A source file that changed only once was edited by the user."""
+        for file in self.files.values():
+            file.quiet |= file.kind is Kind.SOURCE and file.strikes == 1
+
+    def version(self) -> str:
+        """Names the files as they are now."""
+        live = {path: file for path, file in self.files.items() if file.rounds < _ROUNDS_TO_FORGET}
+        changes = {path: file.now for path, file in live.items() if file.now != file.first}
+        if known := next((version for version, same in self.snapshots.items() if same == changes), None):
+            return known
+        facts = self.command, self.pattern, self.directory, sorted((path, file.now) for path, file in live.items())
+        version = hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
+        self.snapshots[version] = changes
+        return version
+
+    def code_changes(self, version: str) -> dict[str, str]:
+        return {path: content for path, content in self.snapshots[version].items() if self.files[path].is_code}
+
+    def content(self, version: str, path: str) -> str:
+        return self.snapshots[version].get(path, self.files[path].first)
+
+
+def _stamp(path: str) -> list[int]:
+    try:
+        found = os.stat(path)  # noqa: PTH116 (thousands of files, at every launch)
+    except OSError:
+        return []
+    return [found.st_mtime_ns, found.st_ctime_ns, found.st_size]
+
+
+def _content(path: str) -> str:
+    try:
+        return digest(path)
+    except OSError:
+        return _GONE

@@ -1,0 +1,149 @@
+"""Which version of the program each trial runs, and which versions count as one."""
+
+import hashlib
+import os
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lzy_tui.engine.books import Books
+from lzy_tui.engine.codebase import Codebase
+from lzy_tui.running.code import code_files
+from lzy_tui.study.lineage import CHANGING, Lineage
+from lzy_tui.study.plan import Plan
+from lzy_tui.study.trial import Status, Trial
+
+START_UP_SECONDS = 2.0
+"""For this long, or until its first score, a trial may still be reading its code."""
+_ABORTED = (-6, 134)
+
+
+@dataclass
+class _Record:
+    programs: list[str] = field(default_factory=list)
+    reused: list[list[str]] = field(default_factory=list)
+    """Pairs of versions that the user declared alike."""
+    launching: dict[str, str] = field(default_factory=dict)
+    """The version that each contender last launched under."""
+
+
+class Versions:
+    def __init__(self, books: Books) -> None:
+        self._books = books
+        self._record = books.get("engine.versions", _Record) or _Record()
+        stored = {key: books.get(f"engine.code.{key}", Codebase) for key in self._record.programs}
+        self._codebases = {key: codebase for key, codebase in stored.items() if codebase}
+        self._key_of: dict[str, str] = {}
+        self._values: dict[str, set[str]] = {}
+        self._newest: dict[str, str] = {}
+        self._ended: list[Trial] = []
+        self._scan_at = self._list_at = 0.0
+        self.lineage = Lineage()
+
+    def follow(self, plan: Plan) -> None:
+        """Watch the programs of this plan."""
+        self._key_of, self._values = {}, {}
+        for contender in plan.contenders.values():
+            facts = contender.command, plan.settings.score, plan.directory
+            key = self._key_of[contender.name] = hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
+            if key not in self._codebases:
+                self._codebases[key] = Codebase(*facts)
+                self._record.programs.append(key)
+            values = (value for parameter in contender.scope.parameters for value in parameter.values)
+            self._values.setdefault(key, set()).update(v for v in values if "." in v and not v[-1].isdigit())
+        self._scan_at = self._list_at = 0.0
+        self._newest = {}
+        self._relate()
+
+    def trial_ended(self, trial: Trial) -> None:
+        self._ended.append(trial)
+
+    def scan(self, live: Iterable[Trial], force: bool = False) -> list[Trial]:
+        """Look at the files, as often as a twentieth of our time allows. Returns the trials that were starting up
+        when their code changed, with a version that says so."""
+        if not force and time.monotonic() < self._scan_at:
+            return []
+        now, ended, self._ended = time.time(), self._ended, []
+        trials, doubtful = [*live, *ended], list[Trial]()
+        added = self._list(now) if time.monotonic() >= self._list_at else set()
+        began = time.monotonic()
+        for key in self._values:
+            codebase, before = self._codebases[key], self._newest.get(key)
+            changed = codebase.scan(now, busy=bool(trials))
+            whole = [t.started for t in ended if t.version in codebase.snapshots and _ran_through(t)]
+            learnt = bool(whole) and codebase.trial_ran_through(max(whole), now)
+            if changed is not None or learnt or key in added or not before:
+                self._newest[key] = codebase.version()
+                doubtful += _caught_starting(codebase, trials, changed or {}, self._newest[key])
+                self._save(key)
+        self._scan_at = began + 20 * (time.monotonic() - began)
+        return doubtful
+
+    def _list(self, now: float) -> set[str]:
+        began, added = time.monotonic(), set()
+        for key, values in self._values.items():
+            base = self._codebases[key]
+            if base.add(code_files(base.command, Path(base.directory), values, first=not base.snapshots), now):
+                added.add(key)
+        self._list_at = time.monotonic() + max(5.0, 100 * (time.monotonic() - began))
+        return added
+
+    def take_newest(self) -> None:
+        """Make the files as last scanned the current version. An edit counts from the first launch after it."""
+        newest = {name: self._newest[key] for name, key in self._key_of.items()}
+        if newest != self._record.launching:
+            self._record.launching = newest
+            self._relate()
+
+    def launching(self, contender: str) -> str:
+        return self._record.launching[contender]
+
+    def settle(self) -> None:
+        for key in self._values:
+            self._codebases[key].settle()
+            self._save(key)
+
+    def reuse(self, earlier: str, later: str) -> None:
+        self._record.reused.append([earlier, later])
+        self._relate()
+
+    def difference(self, earlier: str, later: str) -> str:
+        """What changed between two versions, in a few words."""
+        old, new = (next(base for base in self._codebases.values() if v in base.snapshots) for v in (earlier, later))
+        facts = {"the command": "command", "the score pattern": "pattern", "the working directory": "directory"}
+        changed = [words for words, fact in facts.items() if getattr(old, fact) != getattr(new, fact)]
+        for path, file in new.files.items():
+            if path in old.files and file.is_code and old.content(earlier, path) != new.content(later, path):
+                changed.append(os.path.relpath(path, new.directory))
+        more = f" and {len(changed) - 3} more" if len(changed) > 3 else ""
+        return (", ".join(changed[:3]) or "the program") + more
+
+    def _save(self, key: str) -> None:
+        self._books.put(f"engine.code.{key}", self._codebases[key])
+        self._relate()
+
+    def _relate(self) -> None:
+        self._books.put("engine.versions", self._record)
+        merged: dict[str, str] = {}
+        for codebase in self._codebases.values():
+            firsts: dict[frozenset[tuple[str, str]], str] = {}
+            for version in codebase.snapshots:
+                merged[version] = firsts.setdefault(frozenset(codebase.code_changes(version).items()), version)
+        for pair in self._record.reused:
+            kept, dropped = (merged[version] for version in pair)
+            merged = {version: kept if group == dropped else group for version, group in merged.items()}
+        self.lineage = Lineage({name: merged[version] for name, version in self._record.launching.items()}, merged)
+
+
+def _ran_through(trial: Trial) -> bool:
+    return trial.status is Status.DONE or (trial.exit_code in _ABORTED and trial.last is not None)
+
+
+def _caught_starting(base: Codebase, trials: list[Trial], changed: dict[str, float], newest: str) -> Iterator[Trial]:
+    for trial in trials if changed else ():
+        first_score = trial.curve.seconds[:1] or ([] if trial.live else [trial.seconds])
+        # The tenth of a second is for the way from the engine to the keeper.
+        reading_until = trial.started + min([START_UP_SECONDS, *first_score]) + 0.1
+        if trial.version.partition(CHANGING)[0] in base.snapshots and min(changed.values()) < reading_until:
+            yield trial._replace(version=f"{trial.version}{CHANGING}{newest}")
