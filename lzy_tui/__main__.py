@@ -1,0 +1,3 @@
+from lzy_tui.cli.main import main
+
+main()

@@ -1,0 +1,75 @@
+"""Subcommands that tell a study what to do."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from lzy_tui.cli.arguments import find, id_argument, scope_argument
+from lzy_tui.report.view import snapshot
+from lzy_tui.study.errors import InputError
+from lzy_tui.study.paths import StudyPaths
+
+if TYPE_CHECKING:
+    from lzy_tui.engine.control import Control
+
+
+def _control(paths: StudyPaths) -> "Control":
+    from lzy_tui.engine.control import Control
+
+    return Control(paths)
+
+
+@click.command()
+@scope_argument
+@id_argument(required=False)
+@click.option("--freeze", is_flag=True, help="Freeze the running trials too. They keep their memory.")
+def pause(paths: StudyPaths, prefix: str | None, freeze: bool) -> None:
+    """Start no new trials; or freeze the trial ID."""
+    control = _control(paths)
+    click.echo(control.freeze(find(paths, prefix)[0], True) if prefix else control.pause(freeze))
+
+
+@click.command()
+@scope_argument
+@id_argument(required=False)
+def resume(paths: StudyPaths, prefix: str | None) -> None:
+    """Go on after a pause; or thaw the trial ID."""
+    control = _control(paths)
+    click.echo(control.freeze(find(paths, prefix)[0], False) if prefix else control.resume())
+
+
+@click.command()
+@scope_argument
+@id_argument()
+def kill(paths: StudyPaths, prefix: str) -> None:
+    """End a running trial. A score that it has printed counts."""
+    click.echo(_control(paths).kill(find(paths, prefix)[0]))
+
+
+@click.command()
+@scope_argument
+@id_argument(required=False)
+@click.option("--failed", is_flag=True, help="Every trial that failed, or ended without a score.")
+def retry(paths: StudyPaths, prefix: str | None, failed: bool) -> None:
+    """Run a trial again, or all that failed."""
+    if bool(prefix) == failed:
+        raise InputError("retry", "it takes either an ID or --failed", f"lzy-tui retry {paths.typed} --failed")
+    click.echo(_control(paths).retry(find(paths, prefix)[0] if prefix else None))
+
+
+@click.command()
+@scope_argument
+def stop(paths: StudyPaths) -> None:
+    """End the study and its trials, ready to resume."""
+    click.echo(_control(paths).stop())
+
+
+@click.command()
+@scope_argument
+@click.option("--keep", type=click.IntRange(0), required=True, metavar="K", help="How many of the best to spare.")
+def clean(paths: StudyPaths, keep: int) -> None:
+    """Delete what all but the best trials wrote to {dir}."""
+    click.echo(_control(paths).clean(snapshot(paths).ledger, keep))
+
+
+COMMANDS = (pause, resume, kill, retry, stop, clean)
