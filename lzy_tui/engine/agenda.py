@@ -51,10 +51,13 @@ def owner(entry: Entry) -> str:
 
 def unfinished(entry: Entry, seeds: range, reason: str = "") -> Iterator[Wish]:
     """The repeats of an entry that never ran, or were interrupted."""
+    reason = reason or (
+        "tried first in a test of the program" if entry.trial.reason == Why.TEST else entry.trial.reason
+    )
     if entry.trial.status is not Status.STOPPED:
         for seed in seeds:
             if not (trial := entry.trials.get(seed)) or trial.status is Status.INTERRUPTED:
-                yield Wish(owner(entry), entry.point, seed, reason or entry.trial.reason)
+                yield Wish(owner(entry), entry.point, seed, reason)
 
 
 def owed(ledger: Ledger) -> Iterator[Wish]:

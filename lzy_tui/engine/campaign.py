@@ -111,7 +111,9 @@ class Campaign:
         entries = self.books.record(trial)
         self.planner.hear(entries)
         if trial.status is Status.INTERRUPTED and entries and entries[0].trials[trial.repeat] is trial:
-            self.planner.ready.extendleft(agenda.unfinished(entries[0], range(trial.repeat, trial.repeat + 1)))
+            seed = range(trial.repeat, trial.repeat + 1)
+            if trial.repeat in self.books.plan.search_seeds:  # a finalist's fresh seeds are looked for at the end
+                self.planner.ready.extendleft(agenda.unfinished(entries[0], seed))
 
     def hear_from_keeper(self, trial: Trial) -> None:
         had_scored = self.ledger.attempts[trial.number].last is not None
@@ -128,7 +130,7 @@ class Campaign:
         self.record(self.slots.start(wish, version, width, slots))
         if wish.reason == Why.TEST and not wish.probe:
             entry = self.ledger.arena_of[wish.contender].entries[wish.point]
-            self.planner.ready += agenda.unfinished(entry, self.books.plan.search_seeds, "a repeat")
+            self.planner.ready += agenda.unfinished(entry, self.books.plan.search_seeds)
 
     def request(self, queued: Queued) -> None:
         if wish := self._wish(queued):

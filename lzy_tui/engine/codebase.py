@@ -12,8 +12,6 @@ from dataclasses import dataclass, field
 from lzy_tui.running.code import Kind, digest
 
 _GONE = "gone"
-_ROUNDS_TO_DOUBT = 3
-_ROUNDS_TO_FORGET = 20
 
 
 @dataclass
@@ -35,7 +33,14 @@ class Watched:
 
     @property
     def is_code(self) -> bool:
-        return self.kind is Kind.SCRIPT or (self.rounds < _ROUNDS_TO_DOUBT and (self.quiet or not self.strikes))
+        if self.kind is Kind.SCRIPT:
+            return self.rounds < 8
+        return self.rounds < 3 and (self.quiet or not self.strikes)
+
+    @property
+    def forgotten(self) -> bool:
+        """Trials surely write it, and a snapshot for each of them would only fill the store."""
+        return self.rounds >= (200 if self.quiet or self.kind is Kind.SCRIPT else 20)
 
 
 @dataclass
@@ -58,11 +63,11 @@ class Codebase:
         """The files whose content changed, with when; None if none was even touched. `busy`: trials have run."""
         changed: dict[str, float] | None = None
         for path, file in self.files.items():
-            if file.rounds >= _ROUNDS_TO_FORGET or (stamp := _stamp(path)) == file.stamp:
+            if file.forgotten or (stamp := _stamp(path)) == file.stamp:
                 continue
             changed = changed or {}
             file.stamp, file.noticed = stamp, now
-            if busy and file.kind is not Kind.SCRIPT:
+            if busy:
                 file.round_began = file.round_began if file.strikes else now
                 file.strikes += 1
             if (content := _content(path)) != file.now and (stamp or file.original):
@@ -73,7 +78,7 @@ class Codebase:
         """Learn from a trial that ended before the last scan. Returns whether there was anything to learn."""
         learnt = False
         for file in self.files.values():
-            if (file.quiet and not file.strikes) or file.rounds >= _ROUNDS_TO_FORGET:
+            if (file.quiet and not file.strikes) or file.forgotten:
                 continue
             if file.noticed <= started:
                 file.quiet, file.strikes, file.rounds, learnt = True, 0, 0, True
@@ -88,7 +93,7 @@ class Codebase:
 
     def version(self) -> str:
         """Names the files as they are now."""
-        live = {path: file for path, file in self.files.items() if file.rounds < _ROUNDS_TO_FORGET}
+        live = {path: file for path, file in self.files.items() if not file.forgotten}
         changes = {path: file.now for path, file in live.items() if file.now != file.first}
         if known := next((version for version, same in self.snapshots.items() if same == changes), None):
             return known

@@ -143,7 +143,7 @@ def _ran_through(trial: Trial) -> bool:
 def _caught_starting(base: Codebase, trials: list[Trial], changed: dict[str, float], newest: str) -> Iterator[Trial]:
     for trial in trials if changed else ():
         first_score = trial.curve.seconds[:1] or ([] if trial.live else [trial.seconds])
-        # The tenth of a second is for the way from the engine to the keeper.
-        reading_until = trial.started + min([START_UP_SECONDS, *first_score]) + 0.1
+        began = trial.updated - trial.seconds if trial.updated else time.time()
+        reading_until = began + min([START_UP_SECONDS, *first_score])
         if trial.version.partition(CHANGING)[0] in base.snapshots and min(changed.values()) < reading_until:
             yield trial._replace(version=f"{trial.version}{CHANGING}{newest}")

@@ -31,7 +31,7 @@ _SYSTEM = ("/usr/bin/", "/bin/", "/usr/sbin/", "/sbin/")
 
 class Kind(StrEnum):
     SCRIPT = "script"
-    """A source file that the command runs. Only the user changes it."""
+    """A source file that the command runs."""
     SOURCE = "source"
     OTHER = "other"
     """Configuration and executables, which trials often write."""
@@ -87,7 +87,7 @@ def _named(command: str, directory: Path) -> Iterator[tuple[Path, Kind | None]]:
             if "/" not in word and (found := shutil.which(word)) and not found.startswith(_SYSTEM):
                 yield Path(found), None
         written = verb in _WRITERS or previous.endswith(">") or previous == "-o"
-        script = not (written or ran) and Path(name).suffix.lower() in _SOURCE
+        script = not (written or ran or "=" in word) and Path(name).suffix.lower() in _SOURCE
         yield directory / name, Kind.OTHER if written else Kind.SCRIPT if script else None
         previous, ran = word, ran or script
 

@@ -37,6 +37,8 @@ class Job:
     gpus: dict[str, str] | None = None
     """The devices to lease from, name to identity. The runner fills it in. None leaves CUDA_VISIBLE_DEVICES alone."""
     trials_per_gpu: int = 1
+    tethered: bool = False
+    """End it as interrupted when its runner has gone: a lost worker's trial runs again elsewhere."""
     adopt: bool = False
     """It was sent before, so it is never started: follow it if it still runs, else report how it ended."""
 

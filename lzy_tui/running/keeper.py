@@ -23,7 +23,7 @@ from lzy_tui.study.trial import Report, Status
 
 LOST = "its keeper was killed, or the machine went down"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
-_BEAT_SECONDS = 5
+BEAT_SECONDS = 5
 _RECENT_SECONDS = 60
 
 
@@ -94,15 +94,15 @@ class Keeper:
         keeper, _, host = started.partition(" ")
         if host == HOST:
             kill_strays(str(job.attempt.files), int(keeper) if _beats(job.attempt) else None)
-        last = job.attempt.progress() or Report(Status.RUNNING)
+        last = job.attempt.progress() or Report(Status.RUNNING, host=host, keeper=int(keeper or 0))
         return replace(last, status=Status.INTERRUPTED, note=LOST if started else "it had not started yet")
 
     def _run(self, job: Job, lock: int) -> Report:
         job.attempt.prepare(job.values, job.repeat)
-        os.write(lock, f"{os.getpid()} {HOST}".encode())
+        sign(lock)
         lease = None
         while job.gpus and not (lease := leases.lease(job.gpus, job.trials_per_gpu, job.width, job.study)):
-            if ended := Status.INTERRUPTED if self._leaving else job.attempt.orders().end:
+            if ended := Status.INTERRUPTED if self._must_let_go(job) else job.attempt.orders().end:
                 return Report(ended, note="it was still waiting for a GPU", host=HOST)
             self._link.offer(records.dumps(Report(Status.RUNNING, note="waiting for a GPU", host=HOST)))
             os.utime(lock)
@@ -110,18 +110,21 @@ class Keeper:
         try:
             gpus = None if job.gpus is None else ",".join(lease.names if lease else ())
             with contextlib.closing(Program(job, self._environment, gpus, self._subreaper)) as program:
-                return self._watch(job.attempt, program, lock)
+                return self._watch(job, program, lock)
         finally:
             if lease:
                 lease.release()
 
-    def _watch(self, attempt: Attempt, program: Program, lock: int) -> Report:
+    def _must_let_go(self, job: Job) -> bool:
+        return self._leaving or (job.tethered and not self._link.open)
+
+    def _watch(self, job: Job, program: Program, lock: int) -> Report:
         poll, beat, sent = time.monotonic() + POLL_SECONDS / 2, time.monotonic(), None
         while program.goes_on():
             ready, _ = self._wait(min(program.patience(), max(0, poll - time.monotonic())), program.output)
             if program.output in ready:
                 program.read()
-            if self._leaving:
+            if self._must_let_go(job):
                 program.end(Status.INTERRUPTED)
             now = time.monotonic()
             if now < poll and self._link.fileno() not in ready:
@@ -133,8 +136,8 @@ class Keeper:
                 if program.news != sent:
                     progress = program.progress()
                     sent = program.news if self._link.offer(records.dumps(progress)) else sent
-                    attempt.write(progress)
-                if now - beat > _BEAT_SECONDS:
+                    job.attempt.write(progress)
+                if now - beat > BEAT_SECONDS:
                     beat = now
                     os.utime(lock)
         if program.died_as_at_shutdown():
@@ -161,6 +164,11 @@ class Keeper:
             return told
 
 
+def sign(lock: int) -> None:
+    """Mark an attempt's lock as this process's. From then on the attempt is never started again."""
+    os.write(lock, f"{os.getpid()} {HOST}".encode())
+
+
 def _beats(attempt: Attempt) -> bool:
     return time.time() - attempt.lock.stat().st_mtime < _RECENT_SECONDS
 
@@ -168,5 +176,5 @@ def _beats(attempt: Attempt) -> bool:
 def _unable(error: OSError) -> Report:
     """The outcome of a trial that could not be started. Exit 127 is never held against its values."""
     if error.errno in _NO_ROOM:
-        return Report(Status.INTERRUPTED, note=DISK_FULL, host=HOST)
+        return Report(Status.INTERRUPTED, note=DISK_FULL, host=HOST, keeper=os.getpid())
     return Report(Status.FAILED, exit_code=127, note=f"could not start on {HOST}: {error}", host=HOST)

@@ -7,6 +7,11 @@ CUT_NOTE = b"\n[lzy-tui: the middle of this log was cut, to keep it under --log-
 _BLOCK = 1 << 20
 
 
+def head_bytes(limit: int) -> int:
+    """How much of a log's start a cut leaves untouched."""
+    return limit // 4
+
+
 class LogFile:
     """At the limit it keeps the first quarter and the last, in the same file, and goes on."""
 
@@ -25,7 +30,7 @@ class LogFile:
             pass
 
     def _cut(self) -> None:
-        quarter = self._limit // 4
+        quarter = head_bytes(self._limit)
         if self._size <= 2 * quarter + len(CUT_NOTE):
             return
         end = quarter + os.pwrite(self._fd, CUT_NOTE, quarter)

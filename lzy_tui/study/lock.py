@@ -5,10 +5,11 @@ import fcntl
 import os
 import time
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Protocol
 
 from lzy_tui.study import records
 from lzy_tui.study.errors import StudyError
-from lzy_tui.study.paths import StudyPaths
 
 HOST = os.uname().nodename
 STALLED_SECONDS = 20.0
@@ -30,10 +31,15 @@ class Heartbeat:
         return bool(self.run) and time.time() - self.at > STALLED_SECONDS
 
 
+class HasFolder(Protocol):
+    @property
+    def folder(self) -> Path: ...
+
+
 class StudyLock:
     """`flock` dies with its process, so there is no stale lock and no process ID to trust."""
 
-    def __init__(self, paths: StudyPaths) -> None:
+    def __init__(self, paths: HasFolder) -> None:
         self._path, self._pulse = paths.folder / "lock", paths.folder / "heartbeat"
         self._held: int | None = None
         self._beat = Heartbeat()

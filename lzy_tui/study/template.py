@@ -155,13 +155,16 @@ def check_command(command: str, scope: Scope, place: str, folder: str) -> None:
 
 
 def _check_names(named: Collection[str], scope: Scope, place: str) -> None:
-    left_out = {name.lower(): name for name in scope.names if name not in named}
+    names = {name.lower(): name for name in scope.names}
+    left_out = [parameter.name.lower() for parameter in scope.tuned if parameter.name not in named]
     for word in sorted(set(named) - {*scope.names, "dir", "seed"}):
-        if near := difflib.get_close_matches(word.lower(), left_out, 1, cutoff=0.75):
-            meant = scope[left_out[near[0]]]
+        # Other braces, as in awk '{print}', are the user's own, so it takes less to look like a name that is missing.
+        near = difflib.get_close_matches(word.lower(), left_out, 1, 0.6)
+        if near := near or difflib.get_close_matches(word.lower(), names, 1, 0.8):
+            meant = scope[names[near[0]]]
             problem = f"the command has {{{word}}}, which is not a parameter"
             raise InputError(place, problem, f"{{{meant.name}}}", meant.line)
-    if len(left_out) < len(scope.names):
+    if not scope.axis.keys().isdisjoint(named):
         for parameter in scope.tuned:
             if parameter.name not in named:
                 problem = f"{parameter.name} is tuned, but the command has neither {{{parameter.name}}} nor {{}}"
