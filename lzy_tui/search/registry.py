@@ -10,7 +10,15 @@ from lzy_tui.search.sa import Annealing
 from lzy_tui.search.strategy import Problem, Strategy
 from lzy_tui.search.vsa import SoftmaxAnnealing
 
+
+def _auto(problem: Problem, state: Mapping[str, Any] | None) -> Strategy:
+    from lzy_tui.search.auto.search import Auto  # only `auto` should pay for importing numpy
+
+    return Auto(problem, state)
+
+
 STRATEGIES: dict[str, Callable[[Problem, Mapping[str, Any] | None], Strategy]] = {
+    "auto": _auto,
     "base": Base,
     "sa": Annealing,
     "vsa": SoftmaxAnnealing,

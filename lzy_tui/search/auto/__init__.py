@@ -1,0 +1,1 @@
+"""`auto`: annealing guided by a model of the scores, the curves and the costs."""

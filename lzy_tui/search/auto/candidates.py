@@ -1,0 +1,36 @@
+"""Configurations worth rating: far and wide, and around the leaders."""
+
+import numpy as np
+
+from lzy_tui.search.auto.space import Codes, Space
+
+
+class Candidates:
+    def __init__(self, space: Space, draws: np.random.Generator) -> None:
+        self._space, self._draws = space, draws
+        self._ordered = np.array([axis.ordered for axis in space.axes], bool)
+        self._starts = np.cumsum(space.sizes) - space.sizes
+        self._orders = np.array([code for axis in space.axes for code in axis.order.tolist()], np.intp)
+        self._ranks = np.array([rank for axis in space.axes for rank in axis.rank.tolist()], np.intp)
+
+    def anywhere(self, count: int) -> Codes:
+        return (self._draws.random((count, len(self._starts))) * self._space.sizes).astype(np.intp)
+
+    def spread(self, count: int) -> Codes:
+        """Each parameter's values are covered evenly."""
+        shares = (np.arange(count)[:, None] + self._draws.random(len(self._starts))) / count
+        ranks = (self._draws.permuted(shares, axis=0) * self._space.sizes).astype(np.intp)
+        return self._orders.take(self._starts + ranks)
+
+    def around(self, centres: Codes, count: int, changes: float) -> Codes:
+        """Each is one of the centres with about `changes` values changed, and at least one."""
+        codes = centres[self._draws.integers(len(centres), size=count)]
+        changed = self._draws.random(codes.shape) < (changes - 1) / codes.shape[1]
+        changed[np.arange(count), self._draws.integers(codes.shape[1], size=count)] = True
+        rows, columns = np.nonzero(changed)
+        sizes, starts, chance = self._space.sizes[columns], self._starts[columns], self._draws.random(len(rows))
+        # Strides of every order of size, so that 10,000 values are refined as well as crossed.
+        strides = np.where(self._ordered[columns], sizes**chance, 1 + (sizes - 1) * chance).astype(np.intp)
+        strides[self._draws.random(len(rows)) < 0.5] *= -1
+        codes[rows, columns] = self._orders[starts + (self._ranks[starts + codes[rows, columns]] + strides) % sizes]
+        return codes

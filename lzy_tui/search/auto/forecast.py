@@ -1,0 +1,105 @@
+"""Where an unfinished curve will end, judged by the finished curves of the same study.
+
+A first guess extends the curve's recent rise and closes part of its gap to the best. A small Gaussian process for
+each milestone then learns how wrong that guess was for finished trials of like shape and like values.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lzy_tui.search.auto.linear import Trend
+from lzy_tui.search.auto.scale import LIMIT
+from lzy_tui.search.auto.space import Codes, Flags, Floats, Space
+from lzy_tui.search.auto.trace import MILESTONES, Trace
+
+RISE_KEPT, GAP_CLOSED = 0.6, 0.8
+NUGGET = 0.02
+WITNESS = 1.5
+"""A forecast is grounded only if the trial is at most this many times as far behind as a finished one once was."""
+
+
+def _earlier(ratio: float) -> Codes:
+    return np.maximum(MILESTONES.searchsorted(MILESTONES / ratio, "right") - 1, 0)
+
+
+_LOOKS = np.stack([_earlier(1), _earlier(1.45), _earlier(2), _earlier(2)[_earlier(2)]])
+"""For each milestone: itself, and the ones lately, halfway and a quarter of the way there."""
+_LATELY = np.maximum(np.log(MILESTONES / MILESTONES[_LOOKS[1]]), 0.1)
+
+
+@dataclass(frozen=True)
+class Forecast:
+    merits: Floats
+    spreads: Floats
+    lengths: Floats
+    """The steps that a whole run is expected to take."""
+    grounded: Flags
+    """Whether finished curves bear it out well enough to stop a trial on it."""
+
+
+class Forecaster:
+    def __init__(self, space: Space, traces: Sequence[Trace], merits: Floats, features: Floats) -> None:
+        self.traces = traces
+        self._top, self._last = merits.max(), max(trace.reached for trace in traces)
+        self._weights = space.damped(0.1) * np.sqrt(4 / len(space.axes))
+        self._places = features * self._weights
+        lengths = np.array([trace.length for trace in traces])
+        self.usual_length = float(np.median(lengths))
+        self._log_length = Trend(features, np.log(lengths), space.damped(0.15), 0.3)
+
+        at = np.arange(self._last + 1)
+        peaks = np.array([trace.peaks for trace in traces])
+        gaps = self._top - peaks[:, at]
+        self._widest = gaps.max(0)
+        self._tiny = max(1e-9 * abs(self._top), 1 / LIMIT)
+        self._units = np.abs(np.median(gaps, 0)) + np.median(self._top - merits) + self._tiny
+        self._jitter = np.median(peaks[:, -1] - merits).clip(0)
+        guess, scale, shape = self._guess(peaks[:, _LOOKS[:, at]].swapaxes(0, 1), at, lengths[:, None])
+        errors = np.clip((merits[:, None] - guess) / scale, -8, 8).T
+        self._shapes = shapes = shape.swapaxes(1, 2)
+        covariance = _kernel(shapes[..., None], shapes[:, :, None], self._nearness(features))
+        self._inverse = np.linalg.inv(covariance + NUGGET * np.eye(len(traces)))
+        self._pull = np.einsum("mij,mj->mi", self._inverse, errors)
+        self._surprise = (1 + (self._pull * errors).sum(1)) / (1 + len(traces))
+
+    def _nearness(self, features: Floats) -> Floats:
+        a, b = features * self._weights, self._places
+        nearness: Floats = np.exp(2 * a @ b.T - (a * a).sum(1)[:, None] - (b * b).sum(1))
+        return nearness
+
+    def _guess(self, looks: Floats, at: Codes, lengths: Floats) -> tuple[Floats, Floats, Floats]:
+        """The first guess, the size of its error, and three numbers for the shape of the curve."""
+        level, lately, halfway, quarter = looks
+        ahead = np.log(np.maximum(lengths / MILESTONES[at], 1.15))
+        left = (ahead / np.log(np.maximum(lengths, 2))) ** 0.55
+        gap, unit = self._top - level, self._units[at]
+        room = np.maximum(gap, 0) + 0.55 * unit
+        slowing = np.where(at >= 3, 0.1 + 2 * (level - halfway + self._tiny) / (level - quarter + 2 * self._tiny), 0.7)
+        rise = room * np.tanh(np.where(at > 0, (level - lately) / _LATELY[at] / room, 0.15) * ahead * slowing)
+        scale = 0.3 * rise + (0.5 * np.abs(gap) + 0.1 * unit) * left + self._jitter
+        guess = level + RISE_KEPT * rise + GAP_CLOSED * np.maximum(gap, 0) * left
+        return guess, scale, np.array([0.3 * rise / scale, 0.5 * gap * left / scale, np.arcsinh(3 * gap / unit)])
+
+    def __call__(self, traces: Sequence[Trace], features: Floats) -> Forecast:
+        reached = np.array([trace.reached for trace in traces])
+        at = np.minimum(reached, self._last)
+        looks = np.array([trace.peaks[_LOOKS[:, trace.reached]] for trace in traces]).T
+        lengths = np.maximum(np.exp(self._log_length(features)), [1.1 * trace.length for trace in traces])
+        guess, scale, shape = self._guess(looks, at, lengths)
+        shared = _kernel(shape[..., None], self._shapes[:, at], self._nearness(features))
+        variance = _kernel(shape, shape, 1) + NUGGET - np.einsum("qi,qij,qj->q", shared, self._inverse[at], shared)
+        return Forecast(
+            merits=guess + scale * (shared * self._pull[at]).sum(1),
+            spreads=scale * np.sqrt(np.abs(variance) * self._surprise[at]),
+            lengths=lengths,
+            grounded=(reached > 0) & (reached <= self._last) & (self._top - looks[0] <= WITNESS * self._widest[at]),
+        )
+
+
+def _kernel(a: Floats, b: Floats, nearness: Floats | float) -> Floats:
+    (rise_a, gap_a, level_a), (rise_b, gap_b, level_b) = a, b
+    alike = np.exp(-0.5 * (level_a - level_b) ** 2 - 20 * (rise_a - rise_b) ** 2)
+    covariance: Floats = 0.05 + 2.5 * rise_a * rise_b + 0.5 * gap_a * gap_b + 0.45 * nearness + alike
+    return covariance

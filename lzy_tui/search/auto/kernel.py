@@ -1,0 +1,111 @@
+"""How alike the scores of two configurations are: an effect for each parameter, and a smooth joint part."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lzy_tui.search.auto.space import Floats, Space
+
+# What is believed before any result, for heights with a spread of 1. The first two are shared out among the axes.
+STRETCH, EFFECT, JOINT, NOISE = 2.5, 1.5, 2.5, 0.02
+BENDS_APART, BENDS_ALONE = 0.05, 0.18
+SHARED_DOUBT = 0.3
+"""Forecasts for like configurations tend to be wrong in the same way: this is that share of their variance."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    features: Floats
+    heights: Floats
+    doubts: Floats
+    """How far each height may be off, beyond the noise."""
+
+
+class Kernel:
+    """Its settings are learnt a step at a time, so that no decision has to wait for a whole fit."""
+
+    def __init__(self, space: Space) -> None:
+        self._owner, axes = space.owner, max(1, len(space.axes))
+        self._apart, self._alone = space.damped(BENDS_APART) ** 2, space.damped(BENDS_ALONE) ** 2
+        self._usual = np.log([STRETCH / axes] * axes + [EFFECT / axes] * axes + [JOINT, NOISE])
+        # The logarithms of the settings are `usual + leeway @ free`, with `free` standard normal: an axis that
+        # matters alone tends to matter with the others, and all axes tend to be alike.
+        own, both, groups = np.eye(2 * axes), np.tile(np.eye(axes), (2, 1)), np.repeat(np.eye(2), axes, axis=0)
+        self._leeway = np.zeros((2 * axes + 2, 3 * axes + 4))
+        self._leeway[:-2, :-2] = np.hstack([1.1 * own, 1.3 * both, 0.7 * groups])
+        self._leeway[-2:, -2:] = np.diag([0.7, 1.2])
+        self._free, self._stride, self._slope = np.zeros((3, 3 * axes + 4))
+        self._settle()
+
+    def _settle(self) -> None:
+        settings = np.exp(self._usual + self._leeway @ self._free)
+        stretch, effect = settings[:-2].reshape(2, -1)
+        self._stretch = np.sqrt(5 * stretch[self._owner] * self._apart).astype(np.float32)
+        self._effect = (effect[self._owner] * self._alone).astype(np.float32)
+        self._joint, self._noise = float(settings[-2]), float(settings[-1])
+
+    def _parts(self, a: Floats, b: Floats) -> tuple[Floats, Floats, Floats]:
+        """The covariance; its joint part (Matérn 3/2) as a correlation; and that part's decay."""
+        far_a, far_b = a * self._stretch, b * self._stretch
+        squares = far_a @ (-2 * far_b.T)
+        squares += (far_a * far_a).sum(1)[:, None]
+        squares += (far_b * far_b).sum(1)
+        distance = np.sqrt(np.abs(squares, out=squares), out=squares)
+        decay = np.exp(-distance)
+        alike = (1 + distance) * decay
+        return self._joint * alike + (a * self._effect) @ b.T + 1, alike, decay
+
+    def between(self, a: Floats, b: Floats) -> Floats:
+        return self._parts(a, b)[0]
+
+    def variance(self, features: Floats) -> Floats:
+        variance: Floats = self._joint + (features * features) @ self._effect + 1
+        return variance
+
+    def observed(self, features: Floats, doubts: Floats) -> tuple[Floats, Floats, Floats]:
+        """As `_parts`, for heights as they are measured."""
+        exact = features.astype(float)
+        covariance, alike, decay = self._parts(exact, exact)
+        covariance += SHARED_DOUBT * np.outer(doubts, doubts) * alike
+        covariance.flat[:: len(doubts) + 1] += self._noise + 1e-3 + (1 - SHARED_DOUBT) * doubts**2
+        return covariance, alike, decay
+
+    def loosen(self) -> None:
+        """Begin a new fit from the present settings."""
+        self._stride[:], self._slope[:] = 0.2, 0
+
+    def learn(self, sample: Sample) -> None:
+        """One step of resilient propagation up the posterior of the settings."""
+        x = sample.features.astype(float)
+        covariance, alike, decay = self.observed(x, sample.doubts)
+        whiten = whitener(covariance)
+        inverse = whiten.T @ whiten
+        weights = inverse @ sample.heights
+        pull = (np.outer(weights, weights) - inverse) / 2
+        falling = pull * decay
+        stretch = -self._joint * self._stretch**2 * (falling.sum(1) @ (x * x) - (x * (falling @ x)).sum(0))
+        effect = self._effect * (x * (pull @ x)).sum(0)
+        sizes = [self._joint * (pull * alike).sum(), self._noise * np.trace(pull)]
+        gradient = np.concatenate([np.bincount(self._owner, stretch), np.bincount(self._owner, effect), sizes])
+        slope = np.sign(gradient @ self._leeway - self._free)
+        turned = slope * self._slope
+        self._stride *= np.where(turned > 0, 1.2, np.where(turned < 0, 0.5, 1))
+        self._slope = np.where(turned < 0, 0, slope)
+        self._free = np.clip(self._free + self._stride * self._slope, -4, 4)
+        self._settle()
+
+
+def whitener(covariance: Floats) -> Floats:
+    """The inverse of the Cholesky factor."""
+    return _invert_lower(np.linalg.cholesky(covariance))
+
+
+def _invert_lower(lower: Floats) -> Floats:
+    """By halves: numpy has no triangular solver, and importing SciPy's would hold up the first trials."""
+    if (half := len(lower) // 2) < 20:
+        return np.linalg.inv(lower)
+    inverse = np.zeros_like(lower)
+    inverse[:half, :half] = first = _invert_lower(lower[:half, :half])
+    inverse[half:, half:] = second = _invert_lower(lower[half:, half:])
+    inverse[half:, :half] = -second @ lower[half:, :half] @ first
+    return inverse

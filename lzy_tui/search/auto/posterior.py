@@ -1,0 +1,35 @@
+"""The Gaussian process that predicts the height of a configuration."""
+
+import math
+
+import numpy as np
+
+from lzy_tui.search.auto.kernel import Kernel, Sample, whitener
+from lzy_tui.search.auto.space import Floats
+
+_LEADS = np.linspace(-12, 12, 241)
+_LOG_GAINS = np.log([z * math.erfc(-z / 2**0.5) / 2 + math.exp(-z * z / 2) / math.sqrt(math.tau) for z in _LEADS])
+
+
+class Posterior:
+    def __init__(self, kernel: Kernel, sample: Sample, waiting: Floats) -> None:
+        """`waiting` run with no score yet: they take away uncertainty around them, and leave the mean alone."""
+        self._kernel, known = kernel, len(sample.heights)
+        self._features = np.concatenate([sample.features, waiting])
+        doubts = np.concatenate([sample.doubts, np.zeros(len(waiting))])
+        whiten = whitener(kernel.observed(self._features, doubts)[0])
+        self._white = (whiten[:known, :known] @ sample.heights).astype(np.float32)
+        self._whiten = whiten.T.astype(np.float32)
+
+    def predict(self, features: Floats) -> tuple[Floats, Floats]:
+        """Means and spreads."""
+        shared = self._kernel.between(features, self._features) @ self._whiten
+        variance = self._kernel.variance(features) - np.einsum("ij,ij->i", shared, shared)
+        return shared[:, : len(self._white)] @ self._white, np.sqrt(np.maximum(variance, 1e-5))
+
+
+def log_improvement(lead: Floats, spread: Floats) -> Floats:
+    """The logarithm of the expected positive part of a normal variable."""
+    z = lead / spread
+    improvement: Floats = np.log(spread) + np.interp(z, _LEADS, _LOG_GAINS) + np.minimum(z - _LEADS[0], 0)
+    return improvement

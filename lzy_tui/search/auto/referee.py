@@ -1,0 +1,58 @@
+"""Which running trials to stop, and which stopped ones deserve their full run after all."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lzy_tui.search.auto.memory import Memory, Trial
+from lzy_tui.search.auto.planner import Plan
+from lzy_tui.search.auto.space import Space
+from lzy_tui.study.scope import Point
+
+SHORTFALL = 1.0
+"""A trial is stopped only if its forecast falls this many spreads short of the best."""
+IMPATIENCE = 0.5
+"""And only if its worth, in logarithms, is less than this above that of the next trial in its place."""
+
+
+class Referee:
+    def __init__(self, space: Space, memory: Memory) -> None:
+        self._space, self._memory = space, memory
+        self._spared: dict[Point, tuple[int, object]] = {}
+
+    def hopeless(self, trials: Sequence[Trial], plan: Plan) -> dict[Point, str]:
+        """Each is judged once at each milestone, and again when another curve has finished."""
+        outlook, forecaster = plan.outlook, plan.outlook.evidence.forecaster
+        self._spared = {point: seen for point, seen in self._spared.items() if point in self._memory.pending}
+        due = {
+            trial: trace
+            for trial in trials
+            if (trace := self._memory.trace(trial)) and trace.reached
+            if self._spared.get(trial.result.point) != (trace.reached, forecaster)
+        }
+        if not forecaster or not due:
+            return {}
+        traces = list(due.values())
+        forecast = forecaster(traces, self._space.features(np.array([self._memory.codes(trial) for trial in due])))
+        doomed = forecast.grounded & (forecast.merits + SHORTFALL * forecast.spreads < outlook.best)
+        doomed &= np.array([trace.peaks[-1] for trace in traces]) < outlook.best
+        if doomed.any():
+            left = (forecast.lengths - [trace.length for trace in traces]) * [trace.pace for trace in traces]
+            doomed &= outlook.worth_of_finishing(forecast.merits, forecast.spreads, left) < plan.worth + IMPATIENCE
+        verdicts, sign = {}, self._memory.sign
+        for row, (trial, trace) in enumerate(due.items()):
+            if doomed[row]:
+                heading = f"{sign * forecast.merits[row]:.4g} ± {forecast.spreads[row]:.2g}"
+                verdicts[trial.result.point] = f"heading for {heading}; the best is {sign * outlook.best:.4g}"
+            else:
+                self._spared[trial.result.point] = (trace.reached, forecaster)
+        return verdicts
+
+    def pardoned(self, plan: Plan) -> Point | None:
+        """A stopped trial that curves finished since then would not have stopped, if it beats the plan."""
+        outlook, evidence = plan.outlook, plan.outlook.evidence
+        hopeful = evidence.stopped & (evidence.merits + SHORTFALL / 2 * evidence.spreads > outlook.best)
+        if not (rows := [row for row in np.flatnonzero(hopeful) if not evidence.trials[row].again]):
+            return None
+        worth = outlook.worth_of_finishing(evidence.merits[rows], evidence.spreads[rows], evidence.seconds[rows])
+        return evidence.trials[rows[worth.argmax()]].result.point if worth.max() > plan.worth else None
