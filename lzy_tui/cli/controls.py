@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from lzy_tui.cli.arguments import find, id_argument, scope_argument
-from lzy_tui.report.view import snapshot
+from lzy_tui.report.view import glance, snapshot
 from lzy_tui.study.errors import InputError
 from lzy_tui.study.paths import StudyPaths
 
@@ -33,9 +33,20 @@ def pause(paths: StudyPaths, prefix: str | None, freeze: bool) -> None:
 @scope_argument
 @id_argument(required=False)
 def resume(paths: StudyPaths, prefix: str | None) -> None:
-    """Go on after a pause; or thaw the trial ID."""
+    """Go on after a pause or a stop; or thaw the trial ID.
+
+    A study that is not running goes on in the background.
+    """
     control = _control(paths)
-    click.echo(control.freeze(find(paths, prefix)[0], False) if prefix else control.resume())
+    if prefix:
+        click.echo(control.freeze(find(paths, prefix)[0], False))
+    elif glance(paths).engine:
+        click.echo(control.resume())
+    else:
+        from lzy_tui.engine.host import Host
+
+        Host(paths).resume_unattended()
+        click.echo(f"Resumed in the background. To watch: lzy-tui {paths.typed}")
 
 
 @click.command()

@@ -58,7 +58,9 @@ def finish_request(campaign: Campaign, plan: Plan, request: Request) -> str:
     """What a request asks beyond its plan, once the campaign has taken that."""
     said, paths = [], campaign.paths
     try:
-        kept = not request.options or save_settings(paths.settings, implied(request.options, plan.settings.strategy))
+        kept = not request.options or save_settings(
+            paths.settings, implied(request.options, plan.settings.chosen_strategy)
+        )
     except OSError as error:
         said.append(f"The options could not be saved in {paths.typed}.toml ({error.strerror}).")
     else:

@@ -90,6 +90,10 @@ class Control:
         """Apply and save checked settings, by name, and take the scope file as it is now."""
         return self._send("configure", request=asdict(Request(options)))
 
+    def await_engine(self) -> bool:
+        """Give a standby the moment that it needs to take over. Returns whether an engine runs the study."""
+        return _wait(lambda: bool(self._lock.holder()), _URGENT_SECONDS)
+
     def hand_over(self, request: Request) -> str | None:
         """Give a request to the running engine. None if there is none."""
         return self._post(Command("configure", {"request": asdict(request)}), _ANSWER_SECONDS)

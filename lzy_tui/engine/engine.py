@@ -43,7 +43,6 @@ class Engine:
         self._capacity = Capacity(0, 0)
         self._chores_at = self._commit_at = self._beat_at = 0.0
         self._ended_at_turn: int | None = None
-        self._announced = True
         self._leaving = False
         self.said = ""
         """What the user should be told about the request."""
@@ -63,7 +62,10 @@ class Engine:
                 self.said = commands.finish_request(campaign, plan, request)
                 for trial in [trial for trial in campaign.ledger.trials() if trial.excused]:
                     campaign.excuse(trial)
-            if not errand:
+            self._announced = errand or self.state.phase in OVER
+            if self.state.phase is Phase.ENDED and not (request or campaign.controls.queue):
+                self._ended_at_turn = campaign.turns
+            elif not errand:
                 self._enter(Phase.RUNNING, "")
                 self._commit()
             self._close = stack.pop_all().close

@@ -61,6 +61,14 @@ class Host:
         assert self._engine
         return self._engine.said
 
+    def resume_unattended(self) -> None:
+        """Start the study as `open` would, and leave it to a standby."""
+        self.open(Request())
+        self.leave()
+        self.run_engine(linger=True)
+        Control(self._paths).await_engine()
+        Control(self._paths).resume()
+
     def take_over(self, ended_too: bool = False) -> bool:
         """Become the engine of a study that has none, unless the study is over."""
 

@@ -1,6 +1,7 @@
 """What a runner is given, and what it must do."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
@@ -42,7 +43,7 @@ class Job:
     adopt: bool = False
     """It was sent before, so it is never started: follow it if it still runs, else report how it ended."""
 
-    @property
+    @cached_property
     def attempt(self) -> Attempt:
         return Attempt(Path(self.folder))
 

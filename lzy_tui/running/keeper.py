@@ -58,7 +58,7 @@ class Keeper:
     def _keep(self, job: Job) -> None:
         attempt, lock, told = job.attempt, None, False
         try:
-            attempt.path.mkdir(parents=True, exist_ok=True)
+            os.makedirs(job.folder, exist_ok=True)  # noqa: PTH103 (Path tries and fails first, at twice the cost)
             lock = os.open(attempt.lock, os.O_RDWR | os.O_CREAT, 0o666)
             if not self._claim(attempt, lock):
                 return

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from lzy_tui.study import records
@@ -29,20 +30,20 @@ class Orders:
 class Attempt:
     path: Path
 
-    @property
+    @cached_property
     def config(self) -> Path:
         return self.path / "config"
 
-    @property
+    @cached_property
     def log(self) -> Path:
         return self.path / "log"
 
-    @property
+    @cached_property
     def files(self) -> Path:
         """`{dir}`: apart from ours, so that a program may write its own `log` and `config`."""
         return self.path / "files"
 
-    @property
+    @cached_property
     def lock(self) -> Path:
         """Held by the keeper. It has the host's name in it from just before the program starts."""
         return self.path / "lock"

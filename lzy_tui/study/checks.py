@@ -1,6 +1,7 @@
 """Checks of a setting's value, as typed in an option or in the settings file. Each raises ValueError."""
 
 import difflib
+import json
 import re
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -18,6 +19,12 @@ def text(value: Any) -> str:
     return value
 
 
+def name(value: Any) -> str:
+    if re.search(r"[\x00-\x1f\x7f-\x9f]", text(value)):
+        raise ValueError("must be one line of plain text")
+    return str(value)
+
+
 def switch(value: Any) -> bool:
     if not isinstance(value, bool):
         raise ValueError("must be true or false")
@@ -27,7 +34,7 @@ def switch(value: Any) -> bool:
 def table(value: Any) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise ValueError("must be a table")
-    return value
+    return dict(json.loads(json.dumps(value, default=str)))  # TOML reads walltime = 08:00:00 as a time of day
 
 
 def whole(least: int, most: int = 10**18) -> Check:
@@ -51,9 +58,9 @@ def positive(below: float | None = None) -> Check:
 
 def one_of(*choices: str) -> Check:
     def check(value: Any) -> str:
-        if value not in choices:
+        if (word := str(value).lower()) not in choices:
             raise ValueError(f"must be one of {', '.join(choices)}")
-        return str(value)
+        return word
 
     return check
 

@@ -14,7 +14,7 @@ _Reader = Callable[[Any], Any]
 
 
 def dumps(record: object) -> str:
-    return json.dumps(record, default=_plain, separators=(",", ":"))
+    return _ENCODER.encode(record)
 
 
 def loads(kind: type[T], text: str | bytes) -> T:
@@ -31,6 +31,9 @@ def _plain(record: Any) -> object:
     if isinstance(record, bytes):
         return record.hex()
     return {name: getattr(record, name) for name in record.__dataclass_fields__}
+
+
+_ENCODER = json.JSONEncoder(default=_plain, separators=(",", ":"), check_circular=False)
 
 
 @cache

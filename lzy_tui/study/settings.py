@@ -41,7 +41,7 @@ def declarations(kind: type[Any]) -> dict[str, Declaration]:
 class ContenderSettings:
     """A `[[contender]]` table. What it leaves out comes from the study."""
 
-    name: str = _setting("", "", checks.text, "forest")
+    name: str = _setting("", "", checks.name, "forest")
     command: str | None = _setting(None, "", checks.text, "python3 forest.py {}")
     scope: str | None = _setting(None, "", checks.text, "forest.config")
     strategy: str = _setting("auto", "", one_of(*SOLO_STRATEGIES), "auto")

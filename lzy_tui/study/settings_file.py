@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import tomli_w
 from lzy_tui.study import checks
 from lzy_tui.study.errors import InputError
 from lzy_tui.study.files import read_text, rewrite_text
+from lzy_tui.study.scope_file import LINE_END
 from lzy_tui.study.settings import ContenderSettings, Settings, declarations
 
 HEADER = "# Settings of lzy-tui. Options update this file until you edit it by hand.\n"
@@ -25,15 +27,16 @@ def read_settings(path: Path, place: str) -> dict[str, Any]:
     """The checked values that the file sets. Raises InputError, with the line at fault."""
     if not path.exists():
         return {}
-    text = read_text(path, place)
+    lines = LINE_END.split(read_text(path, place).rstrip())
     try:
-        data = tomllib.loads(text)
+        data = tomllib.loads("\n".join(lines))
     except tomllib.TOMLDecodeError as error:
         problem, _, where = str(error).partition(" (at ")
-        line = int(found[1]) if (found := re.match(r"line (\d+)", where)) else text.rstrip().count("\n") + 1
+        line = int(found[1]) if (found := re.match(r"line (\d+)", where)) else len(lines)
+        if odd := re.search("[“”‘’\xa0\u200b，＝]", lines[line - 1]):
+            problem = f"it has a {unicodedata.name(odd[0]).lower()}"
         fix = "key = 'text in plain single quotes', a number, true or false; one key to a line, each key once"
         raise InputError(place, f"this is not TOML ({problem})", fix, line) from None
-    lines = text.split("\n")
     tables = data.pop("contender", [])
     values = _checked(Settings, data, place, lines, 0)
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
@@ -77,7 +80,7 @@ def _line(lines: list[str], key: str, start: int) -> int:
 def save_settings(path: Path, changes: Mapping[str, Any]) -> bool:
     """Update the file, unless it was edited by hand: writing it anew would drop the user's comments and layout."""
     text = read_text(path, str(path)) if path.exists() else HEADER
-    data = tomllib.loads(text)
+    data = tomllib.loads(LINE_END.sub("\n", text))
     merged = {key: value for key, value in {**data, **changes}.items() if value is not None}
     if merged == data:
         return True

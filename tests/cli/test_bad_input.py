@@ -49,7 +49,7 @@ def test_a_subcommand_needs_a_study(lab, verb):
         ("\n\nrt = 5", ":3: rt is not a setting. Try: run_time"),
         ("slots = true", ":1: slots must be a whole number"),
         ("slots = 2\ncommand = python3 train.py", ":2: this is not TOML"),
-        ("command = “python3”", ":1: this is not TOML"),
+        ("command = “python3”", ":1: this is not TOML (it has a left double quotation mark)"),
         ("minimize = 'yes'", ":1: minimize must be true or false. Try: minimize = true"),
         ("[[contender]]\nname = 'a'\nweight = 1\n[[contender]]\nname = 'b'\nweight = -1", ":6: weight must be"),
         ("[[contender]]\nname = 'a'\n\n[[contender]]\nname = 'a'", ":4: each contender needs a name of its own"),

@@ -77,6 +77,19 @@ def test_a_stop_ends_the_trials_ready_to_resume(lab, how):
     assert scores(lab) == [("done", 0.2), ("done", 0.4)]
 
 
+def test_resume_starts_a_stopped_study_in_the_background_and_on_finish_still_runs(lab):
+    lab.scope("x,2\ngate,open")
+    engine = lab.start("--on-finish", "touch told")
+    lab.scoring(1)
+    lab.do("pause")
+    lab.do("stop")
+    engine.wait()
+    assert "background" in lab.do("resume") and not (lab.folder / "told").exists()
+    lab.write("open", "")
+    until((lab.folder / "told").exists)
+    assert scores(lab) == [("done", 0.2)]
+
+
 def test_a_headless_engine_outlasts_a_hang_up_and_a_closed_stdout(lab):
     lab.scope("x,1,2,3\ngate,open")
     command = [LZY, "scope.config", "-c", TRAIN, "-pc", "1", "-strategy", "grid"]
@@ -140,7 +153,8 @@ def test_a_live_engine_on_another_host_is_never_doubled_even_where_locks_are_not
     heartbeat.write_text(records.dumps(Heartbeat("run", "far-away", os.getpid(), time.time())))
     assert not StudyLock(lab.paths).acquire() and "on far-away" in lab.do("status")
     heartbeat.write_text(records.dumps(Heartbeat("run", "far-away", os.getpid(), time.time() - 3600)))
-    assert (lock := StudyLock(lab.paths)).acquire()
+    lock = StudyLock(lab.paths)
+    assert lock.acquire()
     lock.release()
 
 
