@@ -1,12 +1,17 @@
 """Plots, as text for a terminal or as a picture file."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from itertools import cycle
 from pathlib import Path
+from typing import TypeVar
 
 from lzy_tui.study.errors import InputError
 from lzy_tui.study.ledger import Ledger
 
+T = TypeVar("T")
+COLOURS = (12, 10, 13, 14, 11, 9)
+GREY, GOLD, BLUE = 8, 11, 12
 _LARGEST = 1e150
 
 
@@ -15,6 +20,8 @@ class Series:
     label: str
     points: list[tuple[float, float]]
     joined: bool = True
+    colour: int | None = None
+    """One of the terminal's sixteen. None takes the next of `COLOURS`."""
 
 
 @dataclass(frozen=True)
@@ -22,10 +29,12 @@ class Chart:
     title: str
     x_label: str
     series: list[Series]
+    x_ticks: dict[float, str] = field(default_factory=dict)
+    """Labels in place of numbers."""
 
 
-def best_so_far(ledger: Ledger) -> Chart:
-    """A staircase for each contender, against the time in which trials were running."""
+def best_so_far(ledger: Ledger, dots: int = 0) -> Chart:
+    """A staircase for each contender, against the time in which trials were running; over at most `dots` results."""
     clock, until, ends = 0.0, 0.0, {}
     for trial in ledger.attempts.values():  # in the order of their start, so a gap is a time with nothing running
         clock += max(0.0, trial.started - until)
@@ -41,7 +50,19 @@ def best_so_far(ledger: Ledger) -> Chart:
         if entry.score is not None and (not points or entry.rank[1] > ledger.goal.sign * points[-1][1]):
             points += [(end / seconds, y) for _, y in points[-1:]] + [(end / seconds, entry.score)]
     series = [Series(label, [*points, (total / seconds, points[-1][1])]) for label, points in stairs.items()]
+    if dots and series:
+        results = [(end / seconds, entry.score) for end, entry in thinned(ended, dots) if entry.score is not None]
+        series.insert(0, Series("results", results, joined=False, colour=GREY))
     return Chart("Best so far", unit, series)
+
+
+def thinned(things: list[T], most: int) -> list[T]:
+    return things[:: 1 + len(things) // (most + 1)]
+
+
+def colours_of(chart: Chart) -> list[int]:
+    following = cycle(COLOURS)
+    return [next(following) if series.colour is None else series.colour for series in chart.series]
 
 
 def _drawable(chart: Chart) -> list[Series]:
@@ -50,25 +71,48 @@ def _drawable(chart: Chart) -> list[Series]:
     def clamped(points: list[tuple[float, float]]) -> list[tuple[float, float]]:
         return [(x, max(-_LARGEST, min(_LARGEST, y))) for x, y in points if math.isfinite(x) and math.isfinite(y)]
 
-    return [Series(each.label, points, each.joined) for each in chart.series if (points := clamped(each.points))]
+    coloured = zip(chart.series, colours_of(chart), strict=True)
+    return [replace(each, points=points, colour=c) for each, c in coloured if (points := clamped(each.points))]
 
 
-def as_text(chart: Chart, width: int, height: int, colour: bool) -> str:
-    """Not for two threads at once: plotext has one figure."""
+def _ticks(numbers: list[float], most: int) -> tuple[float, float, dict[float, str]]:
+    """Limits that hold the numbers and are never equal, and round numbers between them."""
+    low, high = min(numbers), max(numbers)
+    if high - low <= 1e-9 * abs(high) or high - low < 1e-150:
+        low, high = low - max(abs(low) / 10, 1e-3), high + max(abs(high) / 10, 1e-3)
+    rough = (high - low) / max(2, most)
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * factor for factor in (1, 2, 2.5, 5, 10, 20) if power * factor >= rough)
+    places = [step * n for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    return low, high, {place: f"{place:.10g}" for place in places}
+
+
+def as_text(chart: Chart, width: int, height: int, colour: bool, bare: bool = False) -> str:
+    """A `bare` one leaves its title and legend to the caller. Not for two threads at once: plotext has one figure."""
     import plotext
 
     plotext.terminal.limit(False, False)
     figure = plotext.figure
     figure.clear()
+    figure.theme("simple")
     figure.plot_size(width, height)
-    for series in _drawable(chart):
-        signal = figure.signal(*map(list, zip(*series.points, strict=True)))
+    figure.axes(False, side=1)
+    drawn = _drawable(chart)
+    for series in drawn:
+        marker = plotext.marker("braille" if series.joined else "•", plotext.pixel(foreground=series.colour))
+        signal = figure.signal(*map(list, zip(*series.points, strict=True)), marker=marker)
         signal.lines(series.joined)
-        if len(chart.series) > 1:
+        if len(chart.series) > 1 and not bare:
             signal.label(series.label)
         figure.draw(signal)
-    figure.title(chart.title)
-    figure.label(chart.x_label, "x")
+    for at, (axis, most) in enumerate((("x", width // 10), ("y", height // 2))) if drawn else ():
+        numbers, named = [point[at] for series in drawn for point in series.points], {} if at else chart.x_ticks
+        low, high, ticks = _ticks(numbers + [place + side for place in named for side in (-0.5, 0.5)], most)
+        figure.ruler(axis).lim(low, high)
+        figure.ruler(axis).ticks(list(named or ticks), list((named or ticks).values()))
+    if not bare:
+        figure.title(chart.title)
+        figure.label(chart.x_label, "x")
     return str(figure.build().string(colorless=not colour))
 
 

@@ -1,0 +1,1 @@
+"""What surrounds every view: the header, the notices, the keys, help and dialogs."""

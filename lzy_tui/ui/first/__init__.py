@@ -1,0 +1,1 @@
+"""The first start, when no command is known."""

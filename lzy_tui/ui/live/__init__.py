@@ -1,0 +1,1 @@
+"""The Live view: the slots, the best so far and the gauge."""

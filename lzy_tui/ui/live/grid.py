@@ -1,0 +1,93 @@
+"""The slots, in a grid that fits their number and the terminal."""
+
+import math
+import time
+
+from lzy_tui.report.logs import Log
+from lzy_tui.report.slots import slot_count
+from lzy_tui.study.trial import Trial
+from lzy_tui.ui.drawing.ansi import coloured
+from lzy_tui.ui.drawing.canvas import within
+from lzy_tui.ui.drawing.lines import Line, fit, side_by_side
+from lzy_tui.ui.drawing.tiles import shares
+from lzy_tui.ui.live.slot import Box
+from lzy_tui.ui.panes import CursorPane
+from lzy_tui.ui.session import Session
+
+PAGE = 8
+_GOOD_WIDTH, _GOOD_HEIGHT = 48, 7
+
+
+def grid_shape(count: int, width: int, height: int) -> tuple[int, int]:
+    """The columns and rows that leave a slot least short of room. A full grid is worth some of that."""
+
+    def worth(shape: tuple[int, int]) -> float:
+        columns, rows = shape
+        room = min(width / columns / _GOOD_WIDTH, height // rows / _GOOD_HEIGHT)
+        return (height // rows >= 3) + room * (1 if columns * rows == count else 0.75)
+
+    return max(((columns, math.ceil(count / columns)) for columns in range(1, count + 1)), key=worth)
+
+
+class SlotGrid(CursorPane):
+    TICKS = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.slot = 1
+        self._columns = 1
+        self._tails: dict[int, tuple[tuple[int, int], list[Line]]] = {}
+        """By trial: the log's size and the lines asked for, and those lines."""
+
+    @property
+    def trial(self) -> Trial | None:
+        """An empty slot stands for its last trial, which may have ended just as the user reached for it."""
+        live = (trial for trial in self.session.glance.live if trial.slot == self.slot)
+        return next(live, None) or self.session.last_in_slot.get(self.slot)
+
+    def move(self, across: int, down: int) -> None:
+        count = slot_count(self.session.glance)
+        if abs(down) != 1 or 1 <= self.slot + down * self._columns <= count + (-count % PAGE) * (count > PAGE):
+            self.slot = 1 + within(self.slot - 1 + across + down * self._columns, count)
+
+    def action_page(self, direction: int) -> None:
+        self.action_move(direction * PAGE, 0)
+
+    def point(self, x: int, y: int) -> None:
+        count, (width, height) = slot_count(self.session.glance), self.outer_size
+        rows = math.ceil(min(PAGE, count) / self._columns)
+        at = min(rows - 1, y * rows // (height - (count > PAGE))) * self._columns + x * self._columns // width
+        self.slot = 1 + within((self.slot - 1) // PAGE * PAGE + min(at, PAGE - 1), count)
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        glance, now = self.session.glance, time.time()
+        count, trials = slot_count(glance), {trial.slot: trial for trial in glance.live}
+        self.slot = min(self.slot, count)
+        first, height = (self.slot - 1) // PAGE * PAGE + 1, height - (count > PAGE)
+        slots = list(range(first, min(count + 1, first + PAGE)))
+        self._columns, rows = grid_shape(min(PAGE, count), width, height)
+        self._tails = {t.number: self._tails[t.number] for t in glance.live if t.number in self._tails}
+        lines, focused = [], self.in_focus
+        for row, high in enumerate(shares(height, rows)):
+            blocks = []
+            for slot, wide in zip(slots[row * self._columns :], shares(width, self._columns), strict=False):
+                box = Box(self.session, slot, wide, max(2, high), focused and slot == self.slot)
+                trial = trials.get(slot)
+                blocks.append(box.running(trial, now, self._tail(trial, high - 2)) if trial else box.empty())
+            lines += side_by_side(blocks) or [[]] * high
+        return lines + [self._pages(count, slots, trials, width)] * (count > PAGE)
+
+    def _tail(self, trial: Trial, count: int) -> list[Line]:
+        log = Log(self.session.paths.attempt(trial).log)
+        asked = (log.size(), count)
+        if (known := self._tails.get(trial.number)) is None or known[0] != asked:
+            known = self._tails[trial.number] = asked, [coloured(text[:1024]) for _, text in log.before(*asked)]
+        return known[1]
+
+    def _pages(self, count: int, slots: list[int], trials: dict[int, Trial], width: int) -> Line:
+        """A mark for each slot, so that those on other pages are not out of mind."""
+        line = [(f" slots {slots[0]}–{slots[-1]} of {count}, {len(trials)} busy ", ""), ("pgup pgdn  ", "muted")]
+        for first in range(1, count + 1, PAGE) if count + count // PAGE < width - 42 else ():
+            marks = "".join("■" if slot in trials else "·" for slot in range(first, min(count + 1, first + PAGE)))
+            line.append((f"{marks} ", "primary" if first == slots[0] else "muted"))
+        return fit(line, width)

@@ -1,0 +1,1 @@
+"""The Plots view."""

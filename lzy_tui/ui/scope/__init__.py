@@ -1,0 +1,1 @@
+"""Changing the scope from the screen."""

@@ -1,0 +1,1 @@
+"""The Trials view, and what can be done with a trial from any view."""

@@ -1,0 +1,1 @@
+"""The score table, and the view that gives it the whole screen."""

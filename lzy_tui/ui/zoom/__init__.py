@@ -1,0 +1,1 @@
+"""The Zoom view: one trial."""
