@@ -1,0 +1,111 @@
+"""A cluster's study through the command, while its engine, its workers and its hub are killed."""
+
+from tests.cluster.parts import processes_of, wait_until_released, worker_of
+from tests.lab import TRAIN, gone, until
+
+
+def test_a_study_runs_on_two_workers_and_leaves_nothing_running(lab):
+    lab.scope("x,1,2,3,4,5,6\ngate,open\n")
+    engine = lab.start("--cluster", "local:2", "-pc", "4", command=f"echo $LZY_TRIAL > {{dir}}/model; {TRAIN}")
+    assert sorted(trial.host for trial in lab.scoring(4)) == ["local-1", "local-1", "local-2", "local-2"]
+    assert "local-2" in lab.do("status")
+    lab.write("open", "")
+    assert engine.wait() == 0
+    assert not processes_of(lab, "hub") and not processes_of(lab, "worker")
+    assert sorted(trial.last for trial in lab.trials("done")) == [0.1, 0.2, 0.3, 0.4, 0.5, 0.6]
+    assert set(lab.starts().values()) == {1}
+    for trial in lab.trials():
+        assert (lab.paths.attempt(trial).files / "model").read_text() == f"{trial.id}\n"
+    assert not any((lab.folder / "home").iterdir())
+    wait_until_released(lab)
+
+
+def test_trials_outlive_the_engine_and_stop_needs_none(lab):
+    lab.scope("gate,first,never,nor\n")
+    engine = lab.start("--cluster", "local:1", "-pc", "3")
+    trials = {trial.config["gate"]: trial for trial in lab.scoring(3)}
+    engine.kill()
+    engine.wait()
+    lab.write("first", "")
+    until(lab.paths.attempt(trials["first"]).outcome)
+    assert "epoch 1" in lab.do("log", trials["first"].short)
+
+    engine = lab.start(command=None)
+    until(lambda: lab.trials("done"))
+    lab.do("kill", trials["nor"].short)
+    until(lambda: lab.trials("killed"))
+    engine.kill()
+    engine.wait()
+
+    lab.do("stop")
+    assert not processes_of(lab, "hub")
+    wait_until_released(lab)
+    assert {t.config["gate"]: t.status for t in lab.trials()} == {
+        "first": "done",
+        "never": "interrupted",
+        "nor": "killed",
+    }
+    assert set(lab.starts().values()) == {1}
+
+    lab.do("stop")
+    assert not lab.processes()
+
+
+def test_a_lost_workers_trial_runs_again_once_and_leaves_no_orphan(lab):
+    lab.scope("mode,hang\n")
+    engine = lab.start("--cluster", "local:1")
+    (first,) = lab.scoring(1)
+    worker_of(lab, "local-1").kill()
+    until(lambda: gone(lab.ledger("start")[0][0]))
+
+    (second,) = until(lambda: [trial for trial in lab.scoring(1) if trial.attempt == 2])
+    lost = lab.view().ledger.attempts[first.number]
+    assert (lost.status, lost.note) == ("interrupted", "its worker on local-1 was lost")
+    worker_of(lab, "local-1").kill()
+    until(lambda: "lost 2 times" in lab.view().ledger.attempts[second.number].note)
+    until(lambda: gone(lab.ledger("start")[1][0]))
+    engine.terminate()
+    engine.wait()
+    wait_until_released(lab)
+
+
+def test_a_program_whose_keeper_died_with_the_worker_is_cleared_away_by_the_next(lab):
+    lab.scope("gate,open\n")
+    engine = lab.start("--cluster", "local:1")
+    lab.scoring(1)
+    worker = worker_of(lab, "local-1")
+    doomed = [worker, *(p for p in worker.children(recursive=True) if "lzy_tui.running.hatchery" in p.cmdline())]
+    for act in ("suspend", "kill"):
+        for process in doomed:
+            getattr(process, act)()
+    until(lambda: len(lab.ledger("start")) == 2)
+    assert gone(lab.ledger("start")[0][0])
+    lab.write("open", "")
+    assert engine.wait() == 0
+    assert len(lab.ledger("end")) == 1
+
+
+def test_a_killed_hub_takes_its_trials_along_and_another_is_started(lab):
+    lab.scope("x,3\ngate,open\n")
+    engine = lab.start("--cluster", "local:1")
+    lab.scoring(1)
+    worker = worker_of(lab, "local-1")
+    processes_of(lab, "hub")[0].kill()
+    until(lambda: gone(worker.pid) and gone(lab.ledger("start")[0][0]))
+    lab.write("open", "")
+    assert engine.wait() == 0
+    assert [trial.status for trial in lab.view().ledger.attempts.values()] == ["interrupted", "done"]
+    assert len(lab.ledger("end")) == 1
+    wait_until_released(lab)
+
+
+def test_a_cluster_that_nobody_asks_for_is_released_once_its_trials_have_ended(lab):
+    lab.scope("x,3\ngate,open\n")
+    lab.write("scope.config.toml", "cluster = 'local:1'\n[cluster_options]\nrelease_after = '3s'\n")
+    engine = lab.start()
+    (trial,) = lab.scoring(1)
+    engine.kill()
+    engine.wait()
+    lab.write("open", "")
+    wait_until_released(lab)
+    assert lab.paths.attempt(trial).outcome().last == 0.3
