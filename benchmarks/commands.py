@@ -42,9 +42,8 @@ def figures(lab: Lab, rounds: int) -> Iterator[tuple[str, float]]:
     yield "clean", timed("clean", "--keep", "3")
     yield "start of an ended study", measure(lab, "scope.config", rounds=rounds)
     lab.write("hold", "")
-    began = time.perf_counter()
-    engine = lab.start("--max-trials", "none", "-strategy", "auto", "--no-early-stop", command=None)
-    before = set(lab.paths.trials.iterdir())
+    before, began = set(lab.paths.trials.iterdir()), time.perf_counter()
+    engine = lab.start("--max-trials", "1000000", "-strategy", "auto", "--no-early-stop", command=None)
     until(lambda: set(lab.paths.trials.iterdir()) - before)
     yield "resume, to auto's first trial", time.perf_counter() - began
     running = lab.scoring(8)

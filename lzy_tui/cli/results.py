@@ -1,7 +1,6 @@
 """Subcommands that read a study. Each imports what only it needs, so that the quick ones stay quick."""
 
 import os
-import shutil
 import sys
 import time
 from pathlib import Path
@@ -107,6 +106,8 @@ def collect(paths: StudyPaths, form: str | None, output: Path | None, history: b
 @click.option("-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write a PNG, SVG or PDF.")
 def plot(paths: StudyPaths, output: Path | None) -> None:
     """Plot the best score so far, for each contender."""
+    import shutil
+
     from lzy_tui.report.plots import as_text, best_so_far, save_picture
 
     if not (chart := best_so_far(snapshot(paths).ledger)).series:

@@ -21,7 +21,7 @@ from lzy_tui.study.lock import StudyLock
 from lzy_tui.study.paths import StudyPaths
 from lzy_tui.study.plan import Plan
 from lzy_tui.study.state import OVER, Phase, State
-from lzy_tui.study.store import NotStarted, Store
+from lzy_tui.study.store import NotStarted, Store, StoreUnavailable
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.3
@@ -103,7 +103,8 @@ class Host:
             if self._leaving.wait(_POLL_SECONDS):
                 return self.run_engine(linger=True)
             if not self._engine:
-                self.take_over(ended_too=True)
+                with contextlib.suppress(StoreUnavailable):
+                    self.take_over(ended_too=True)
 
     def serve_headless(self) -> None:
         """After `open`, until the study is over or a signal says to stop."""

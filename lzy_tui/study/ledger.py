@@ -62,6 +62,7 @@ class Ledger:
         self.arena_of: dict[str, Arena] = {}
         self._top: dict[str | None, Entry | None] = {}
         self._finalists: list[Entry] | None = None
+        self._displaced: dict[tuple[Entry, int], Trial] = {}
         for contender in plan.contenders.values():
             version = lineage.current.get(contender.name, "")
             arena = next((a for a in self.arenas if (a.version, a.scope) == (version, contender.scope)), None)
@@ -111,12 +112,15 @@ class Ledger:
 
     def _place(self, entry: Entry, trial: Trial) -> None:
         old = entry.trials.get(trial.repeat)
-        if old and old.number != trial.number and not self._displaces(trial, old):
-            return
-        if old and old.number == trial.number and trial.status is Status.INTERRUPTED and trial.attempt > 1:
-            trial = self._earlier_result(trial) or trial
+        if old and old.number != trial.number:
+            if not self._displaces(trial, old):
+                return
+            self._displaced[entry, trial.number] = old
+        elif (earlier := self._displaced.get((entry, trial.number))) and not self._displaces(trial, earlier):
+            trial = earlier
+        before = None if entry.score is None else _standing(entry)
         entry.trials[trial.repeat] = trial
-        before, scores = entry.rank, self.scores(entry, self.plan.search_seeds)
+        scores = self.scores(entry, self.plan.search_seeds)
         entry.score = mean(scores) if scores else None
         worth = -math.inf if entry.score is None else self.goal.sign * entry.score
         entry.rank = (len(scores) == len(self.plan.search_seeds), worth)
@@ -129,29 +133,28 @@ class Ledger:
         self.current[trial.number] = entry
         self.counts[trial.status] += 1
         self.launched[trial.contender] += trial.status is not Status.INTERRUPTED
-        if entry.rank != before:
-            self._finalists = None
-            for name, top in list(self._top.items()):
-                if top is entry:
-                    if entry.rank < before:
-                        del self._top[name]
-                elif name in (None, entry.trial.contender) and entry.score is not None:
-                    self._top[name] = max(top, entry, key=_standing) if top else entry
+        if (self._top or self._finalists is not None) and before != (None if entry.score is None else _standing(entry)):
+            self._rank_again(entry, fell=before is not None and _standing(entry) < before)
+
+    def _rank_again(self, entry: Entry, fell: bool) -> None:
+        self._finalists = None
+        for name, top in list(self._top.items()):
+            if top is entry and fell:
+                del self._top[name]
+            elif name in (None, entry.trial.contender) and entry.score is not None:
+                self._top[name] = max(top, entry, key=_standing) if top else entry
 
     def _displaces(self, trial: Trial, old: Trial) -> bool:
-        """Later attempts stand, but an interrupted retry loses no result, and neither does a new `@if`."""
+        """Later attempts stand, but a retry that is cut short loses no result, and neither does a new `@if`."""
         if (trial.status is Status.INTERRUPTED) != (old.status is Status.INTERRUPTED):
             return old.status is Status.INTERRUPTED
         ours, theirs = self.goal.score(trial), self.goal.score(old)
-        if ours is not None and theirs is not None and trial.config != old.config:
-            return self.goal.sign * ours > self.goal.sign * theirs
+        if theirs is not None and not trial.live:
+            if ours is None or (trial.status is Status.KILLED and old.status is Status.DONE):
+                return False
+            if trial.config != old.config:
+                return self.goal.sign * ours > self.goal.sign * theirs
         return trial.number > old.number
-
-    def _earlier_result(self, trial: Trial) -> Trial | None:
-        for other in reversed(self.attempts.values()):
-            if other.id == trial.id and other.status is not Status.INTERRUPTED and not other.probe:
-                return other
-        return None
 
     def scores(self, entry: Entry, seeds: range) -> list[float]:
         """The scores that count among these repeats."""

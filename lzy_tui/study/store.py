@@ -33,6 +33,7 @@ CREATE TABLE trials (
 );
 CREATE INDEX trials_by_revision ON trials (revision);
 CREATE INDEX trials_by_id ON trials (id);
+CREATE INDEX live_trials ON trials (number) WHERE status IN ('running', 'paused');
 COMMIT;
 """
 _STATUSES = {status.value: status for status in Status}
