@@ -13,7 +13,8 @@ from pathlib import Path
 
 import psutil
 
-from lzy_tui.report.view import StudyView
+from lzy_tui.report.export import export
+from lzy_tui.report.view import StudyView, snapshot
 from lzy_tui.study.paths import StudyPaths
 from lzy_tui.study.store import NotStarted
 
@@ -96,7 +97,8 @@ class Lab:
         return self.lzy(verb, "scope.config", *arguments, **how).stdout
 
     def collect(self, *options):
-        return json.loads(self.do("collect", "--format", "json", *options))
+        """What `collect --format json` prints, without the cost of starting the command."""
+        return json.loads(export(snapshot(self.paths), "json", history="--all" in options))
 
     def view(self):
         """The study as the store has it, read in this process; None before there is one."""

@@ -161,14 +161,21 @@ class Campaign:
                 continue
             names = [contender.name for contender in arena.contenders]
             waiting = any(wish.reason == Why.TEST and wish.contender in names for wish in planner.ready)
-            spent = not (planner.thinking or planner.upcoming()) and all(map(planner.exhausted, names))
-            tests, excused = health.review(self.ledger, arena, waiting, spent and not planner.out_of_time)
+            tests, excused = health.review(self.ledger, arena, waiting)
             planner.ready.extendleft(tests)
             for trial in map(self.ledger.attempts.__getitem__, excused):
                 self.excuse(trial)
         planner.barred = {
             c.name for arena in self.ledger.arenas if self.health(arena).blocked for c in arena.contenders
         }
+
+    def doubt_unproved_programs(self) -> None:
+        """Too few trials to test a program have all failed. They keep their status, and the next start runs them."""
+        for arena in self.ledger.arenas:
+            if (health := self.health(arena)).streak and all(e.score is None for e in arena.entries.values()):
+                for trial in map(self.ledger.attempts.__getitem__, health.streak):
+                    self.books.record(trial._replace(excused=trial.status is not Status.DIVERGED))
+                health.streak = []
 
     def excuse(self, trial: Trial) -> None:
         """Take back a failure: it is neither cached nor counted."""

@@ -38,8 +38,14 @@ def perform(campaign: Campaign, command: Command) -> str:
 
 @_handler
 def configure(campaign: Campaign, request: dict[str, Any]) -> str:
+    """What a start would do, for a study that is already running."""
+    campaign.follow_code(launching=not campaign.ledger.live, force=True)
+    return reread(campaign, records.decode(Request, request))
+
+
+def reread(campaign: Campaign, wanted: Request) -> str:
     """Apply the options of a request, and the scope and settings files as they are now."""
-    wanted, before = records.decode(Request, request), campaign.books.plan
+    before = campaign.books.plan
     plan = revise(campaign.paths, before, wanted, starting=False)
     campaign.notices.pop("scope", None)
     for key in _FIXED_WHILE_RUNNING:
@@ -185,6 +191,7 @@ def drain(campaign: Campaign, gpu: str, drained: bool) -> str:
 
 @_handler
 def reuse(campaign: Campaign) -> str:
+    campaign.follow_code(launching=True, force=True)
     count = 0
     for arena in campaign.ledger.arenas:
         if previous := agenda.previous_results(campaign.ledger, arena.contenders[0]):

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 from lzy_tui.engine import agenda, commands, disk
@@ -10,6 +10,7 @@ from lzy_tui.engine.books import Books
 from lzy_tui.engine.campaign import Campaign
 from lzy_tui.engine.cooperation import Cooperation
 from lzy_tui.engine.farewell import announce
+from lzy_tui.engine.phase import judge
 from lzy_tui.engine.request import Request, revise
 from lzy_tui.engine.watch import FileWatch
 from lzy_tui.running.job import Capacity
@@ -87,7 +88,7 @@ class Engine:
             reports: list[tuple[int, Report]] = []
             while not (self._leaving or self._campaign.stopping):
                 self._tick(reports, linger)
-                if self.state.phase in OVER and not linger and not self._books.dirty:
+                if self.state.phase in OVER - ({Phase.ENDED} if linger else set()) and not self._books.dirty:
                     return
                 reports = self._runner.wait(TICK_SECONDS)
             self._absorb(reports)
@@ -125,15 +126,12 @@ class Engine:
             return
         before = self.state.phase
         if self._ended_at_turn != campaign.turns:
-            self._ended_at_turn = None
             self._fill()
-            self._judge(linger)
-        if (
-            self._letters
-            or campaign.slots.starting
-            or before != self.state.phase
-            or time.monotonic() >= self._commit_at
-        ):
+            phase, reason = judge(campaign, self._capacity, self._disk.full, watched=linger)
+            self._enter(phase, self.state.reason if reason is None else reason)
+            self._ended_at_turn = campaign.turns if phase in OVER else None
+        urgent = self._letters or campaign.slots.starting or before != self.state.phase
+        if urgent or time.monotonic() >= self._commit_at:
             self._commit()
         else:
             campaign.slots.dispatch(committed=False)
@@ -147,8 +145,7 @@ class Engine:
 
     def _absorb_until(self, deadline: float, number: int | None = None) -> None:
         """Until one trial has ended, or all have, or the time is up."""
-        live = self._campaign.ledger.live
-        while (number in live if number else live) and time.monotonic() < deadline:
+        while (live := self._campaign.ledger.live) and (not number or number in live) and time.monotonic() < deadline:
             self._campaign.slots.dispatch(committed=False)
             self._absorb(self._runner.wait(0.05))
             self._beat()
@@ -164,7 +161,7 @@ class Engine:
                 self._letters.append((letter, Answer.refusal(error)))
         if self._watch.changed([paths.settings, *map(paths.scope_file, self._books.plan.scopes)]):
             try:
-                commands.configure(campaign, asdict(Request(directory="")))
+                commands.reread(campaign, Request(directory=""))
             except StudyError as error:
                 campaign.notices["scope"] = f"The edit was not taken, and the study goes on as it was. {error}"
 
@@ -205,56 +202,6 @@ class Engine:
             if allowed < capacity.usable:
                 return replace(capacity, usable=allowed, reason=self._cooperation.reason)
         return capacity
-
-    def _judge(self, linger: bool) -> None:
-        """Settle the phase, and end the study if there is nothing left to do."""
-        campaign, planner, errors = self._campaign, self._campaign.planner, self._campaign.errors()
-        names = self._books.plan.contenders
-        if len(errors) == len(names) and not planner.out_of_time:
-            error = campaign.health(campaign.ledger.arenas[0]).error
-            if linger or any(trial.last is not None for trial in campaign.ledger.attempts.values()):
-                self._enter(
-                    campaign.controls.pause or Phase.HOLDING,
-                    f"every trial fails, so it tries again now and then: {error}",
-                )
-            elif not campaign.ledger.live:
-                self._enter(Phase.HALTED, f"the program has never given a score: {error}")
-        elif self._is_finished(errors):
-            self._ended_at_turn = campaign.turns
-            campaign.controls.pause = None
-            reasons = dict.fromkeys(planner.exhausted(name) for name in names if name not in errors)
-            self._enter(Phase.ENDED, "; ".join(reasons) or planner.exhausted(next(iter(names))))
-        elif campaign.controls.pause:
-            self._enter(campaign.controls.pause, "the search is paused")
-        elif self._disk.full:
-            self._enter(Phase.HOLDING, disk.MESSAGE)
-        elif campaign.slots.occupied >= self._capacity.usable:
-            self._enter(Phase.RUNNING, self._capacity.reason if self._capacity.usable < self._capacity.slots else "")
-        elif len(planner.barred) == len(names):
-            self._enter(Phase.RUNNING, "testing the program, after failures in a row")
-        elif wide := planner.upcoming():
-            self._enter(Phase.RUNNING, f"kept free for a wide trial of {wide.contender}")
-        else:
-            self._enter(Phase.RUNNING, planner.idle_reason() or (self.state.reason if planner.thinking else ""))
-
-    def _is_finished(self, errors: dict[str, str]) -> bool:
-        campaign, planner, turn = self._campaign, self._campaign.planner, self._campaign.turns
-        if campaign.ledger.live or planner.thinking or planner.upcoming():
-            return False
-        if not all(name in errors or planner.exhausted(name) for name in self._books.plan.contenders):
-            return False
-        campaign.review_health()
-        if campaign.errors() != errors or (set(planner.barred) - errors.keys() and not planner.out_of_time):
-            return False
-        campaign.follow_code(force=True)
-        campaign.versions.settle()
-        campaign.take_lineage()
-        if campaign.turns == turn:
-            planner.ready += (wish for wish in agenda.confirmations(campaign.ledger) if wish not in planner.ready)
-        if campaign.turns != turn or planner.upcoming():
-            self._runner.wake()
-            return False
-        return True
 
     def _wind_down(self) -> None:
         campaign = self._campaign

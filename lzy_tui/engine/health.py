@@ -42,14 +42,13 @@ class Health:
             if not trial.probe:
                 self.streak.append(trial.number)
 
-    def review(self, ledger: Ledger, arena: Arena, waiting: bool, exhausted: bool) -> tuple[list[Wish], list[int]]:
-        """The tests to run now, and the trials to excuse. `waiting`: a test is about to start. `exhausted`: the
-        search has nothing more to try."""
+    def review(self, ledger: Ledger, arena: Arena, waiting: bool) -> tuple[list[Wish], list[int]]:
+        """The tests to run now, and the trials to excuse. `waiting`: a test is about to start."""
         if not (self.streak or self.blocked):
             return [], []
         live = [trial for trial in ledger.live.values() if ledger.lineage.resolve(trial.version) == arena.version]
         if not self.blocked:
-            if len(self.streak) < STREAK and not (exhausted and not _scored(ledger, arena)):
+            if len(self.streak) < STREAK:
                 return [], []
             if any(trial.last is not None for trial in live):
                 self.streak = []

@@ -52,7 +52,8 @@ class Host:
         self.check(request)
         self._paths.create()
         while not self._take(request):
-            if not (request.options or request.reuse or request.checkpoint or request.assume):
+            # An engine that lingers after the end is always asked: it has not been looking at the code.
+            if not (request.options or request.reuse or request.checkpoint or request.assume or self.study_is_over()):
                 if self._lock.holder() and self._stored("plan", Plan):
                     return ""
             elif (said := Control(self._paths).hand_over(request)) is not None:
@@ -109,7 +110,7 @@ class Host:
     def serve_headless(self) -> None:
         """After `open`, until the study is over or a signal says to stop."""
         while not self._engine and not self._stopping and not self.take_over():
-            if self.study_is_over() and self._has_settled():
+            if self.study_is_over():
                 return
             time.sleep(_POLL_SECONDS)
         self.run_engine(linger=False)
@@ -136,10 +137,6 @@ class Host:
         """There is nothing left to stop cleanly, and a frozen terminal must not make the process unkillable."""
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
-
-    def _has_settled(self) -> bool:
-        """An engine that lingers after the end may not yet have seen an edit made just now."""
-        return Control(self._paths).hand_over(Request()) is None or self.study_is_over()
 
     def _take(self, request: Request | None, wanted: Callable[[], bool] = lambda: True) -> bool:
         if not self._lock.acquire():

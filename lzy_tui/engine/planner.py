@@ -150,7 +150,9 @@ class Planner:
 
     def _still_wanted(self, wish: Wish) -> bool:
         entry = self._ledger.arena_of[wish.contender].entries.get(wish.point)
-        if wish.probe or not entry or not (trial := entry.trials.get(wish.repeat)):
+        if wish.probe:
+            return wish.contender in self.barred
+        if not entry or not (trial := entry.trials.get(wish.repeat)):
             return True
         if trial.status in (Status.INTERRUPTED, Status.STOPPED) or (wish.reason == Why.RETRY and not trial.live):
             return True

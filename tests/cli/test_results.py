@@ -35,7 +35,7 @@ def test_a_laozhongyi_command_line_works_as_typed_there(lab):
 
 
 def test_json_has_the_promised_fields_oldest_first(study):
-    trials = study.collect()
+    trials = json.loads(study.do("collect", "--format", "json", "--all"))
     assert len(trials) == 21 and trials[0]["values"] == {"x": "1", "score": "=1+1"}
     assert (trials[0]["status"], trials[0]["score"], trials[0]["peak"]) == ("done", 0.1, 0.9)
     assert Path(trials[0]["log"]).read_bytes().startswith(b"\xff\x1b[2J") and trials[0]["seconds"] >= 0

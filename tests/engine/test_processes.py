@@ -57,6 +57,7 @@ def test_a_near_miss_is_shown_with_the_way_to_mend_it(lab):
     lab.scope("x,1")
     said = lab.run(command="echo laozhongyi: 0.7 {x}", code=1)
     assert "“laozhongyi: 0.7 1” is not a score. Try: laozhongyi_0.7" in said.stderr
+    assert outcomes(lab, "x") == {"1": ("no-score", None)}
 
 
 def test_a_child_left_behind_is_gone_when_the_trial_ends(lab):
