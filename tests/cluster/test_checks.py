@@ -13,7 +13,7 @@ from lzy_tui.study.settings import Settings
 from tests.cluster.parts import stand_in
 from tests.lab import TRAIN
 
-JOB = {"cores": 2, "memory": "1GB"}
+JOB = {"cores": 2, "memory": "1GB", "walltime": "12:00"}
 WITHOUT_DASK = """
 import sys
 sys.modules.update(dict.fromkeys(["dask", "distributed", "dask_jobqueue"]))
@@ -60,7 +60,8 @@ def commands(lab, monkeypatch):
         ("ssh:a", {}, {"a": {"slots": 0}}, "[hosts.a]: slots must be a whole number"),
         ("ssh:a", {}, {"a": {"gpus": "first"}}, "gpus must be GPU numbers"),
         ("ssh:a", {}, {"a": {"working_dir": "project"}}, "starts with / or ~"),
-        ("pbs", {}, {}, "the cores and the memory of a job are not given"),
+        ("pbs", {}, {}, "a job needs its cores, memory, walltime. Try: cores = 4, memory = '16GB'"),
+        ("lsf", {"cores": 2, "memory": "1GB"}, {}, "a job needs its walltime"),
         ("sge", JOB | {"waltime": "1:00"}, {}, "Try: walltime"),
         ("pbs", JOB | {"security": False}, {}, "security is not an option"),
         ("pbs", JOB | {"memory": "lots"}, {}, "dask-jobqueue refuses them"),
@@ -76,7 +77,7 @@ def test_a_mistake_is_told_with_its_fix(commands, cluster, options, hosts, words
 
 @pytest.mark.parametrize("cluster", ["pbs", "sge", "lsf"])
 def test_the_other_queues_take_the_options_of_dask_jobqueue(commands, cluster):
-    check_runner(Settings(cluster=cluster, cluster_options=JOB | {"queue": "night", "walltime": "12:00"}))
+    check_runner(Settings(cluster=cluster, cluster_options=JOB | {"queue": "night"}))
 
 
 def test_a_hosts_table_holds_for_its_short_name_and_inherits_the_rest():

@@ -15,6 +15,7 @@ host = '127.0.0.1'
 cores = 2
 memory = '1GB'
 queue = 'night'
+walltime = '12:00:00'
 job_script_prologue = ['export PYTHONPATH=$PYTHONPATH:/from/a/module']
 """
 

@@ -1,6 +1,8 @@
 """A cluster's study through the command, while its engine, its workers and its hub are killed."""
 
-from tests.cluster.parts import processes_of, wait_until_released, worker_of
+import signal
+
+from tests.cluster.parts import processes_of, wait_for_reason, wait_until_released, worker_of
 from tests.lab import TRAIN, gone, until
 
 
@@ -51,6 +53,22 @@ def test_trials_outlive_the_engine_and_stop_needs_none(lab):
     assert not lab.processes()
 
 
+def test_a_cluster_of_other_settings_sees_its_trials_through_and_then_makes_way(lab):
+    lab.scope("x,1,2\ngate,open\n")
+    engine = lab.start("--cluster", "local:1")
+    lab.scoring(1)
+    (hub,) = processes_of(lab, "hub")
+    engine.kill()
+    engine.wait()
+    engine = lab.start("--slots-per-host", "2", command=None)
+    wait_for_reason(lab, "the cluster of the earlier settings")
+    assert not gone(hub.pid)
+    lab.write("open", "")
+    assert engine.wait() == 0
+    assert [trial.status for trial in lab.view().ledger.attempts.values()] == ["done", "done"]
+    wait_until_released(lab)
+
+
 def test_a_lost_workers_trial_runs_again_once_and_leaves_no_orphan(lab):
     lab.scope("mode,hang\n")
     engine = lab.start("--cluster", "local:1")
@@ -99,13 +117,15 @@ def test_a_killed_hub_takes_its_trials_along_and_another_is_started(lab):
     wait_until_released(lab)
 
 
-def test_a_cluster_that_nobody_asks_for_is_released_once_its_trials_have_ended(lab):
-    lab.scope("x,3\ngate,open\n")
-    lab.write("scope.config.toml", "cluster = 'local:1'\n[cluster_options]\nrelease_after = '3s'\n")
+def test_a_cluster_that_nobody_asks_for_is_released_and_starts_again_when_there_is_work(lab):
+    lab.scope("x,3,4\ngate,open\n")
+    lab.write("scope.config.toml", "cluster = 'local:1'\n[cluster_options]\nrelease_after = '2s'\n")
     engine = lab.start()
-    (trial,) = lab.scoring(1)
-    engine.kill()
-    engine.wait()
+    lab.scoring(1)
+    engine.send_signal(signal.SIGSTOP)
     lab.write("open", "")
-    wait_until_released(lab)
-    assert lab.paths.attempt(trial).outcome().last == 0.3
+    until(lambda: not processes_of(lab, "hub") and not processes_of(lab, "worker"))
+    engine.send_signal(signal.SIGCONT)
+    assert engine.wait() == 0
+    assert [trial.last for trial in lab.trials("done")] == [0.3, 0.4]
+    assert set(lab.starts().values()) == {1}

@@ -29,6 +29,7 @@ from lzy_tui.study.errors import InputError
 _FIRST_LOOK_SECONDS, _RAREST_LOOK_SECONDS = 1.0, 30.0
 _OURS = {"self", "scheduler", "name", "processes", "nanny", "protocol", "security", "extra", "log_directory"}
 _OURS |= {"worker_command", "worker_extra_args", "death_timeout", "local_directory", "base_class_kwargs"}
+_NEEDED = {"cores": 4, "memory": "16GB", "walltime": "12:00:00"}
 _LISTS = ("job_script_prologue", "job_extra_directives", "job_directives_skip")
 
 
@@ -63,13 +64,16 @@ def check_queue(layout: Layout) -> None:
             raise InputError(OPTIONS, f"{key} must be a list of texts", f"{key} = ['first', 'second']")
         if not isinstance(value, str | int | list):
             raise InputError(OPTIONS, f"{key} must be text or a whole number", f"{key} = '{value}'")
-    if any((options.get(key) or _configured(layout, key)) is None for key in ("cores", "memory")):
-        fix = f"cores = 4 and memory = '16GB' under {OPTIONS} in the settings file"
-        raise InputError(f"--cluster {layout.where}", "the cores and the memory of a job are not given", fix)
+    # dask-jobqueue's own walltime is half an hour, within which no longer trial could ever end.
+    defaults = dask.config.merge(*dask.config.defaults)["jobqueue"][layout.where]
+    needed = [key for key in _NEEDED if key not in options and _configured(layout, key) in (None, defaults[key])]
+    if needed:
+        fix = f"{', '.join(f'{key} = {_NEEDED[key]!r}' for key in needed)} under {OPTIONS} in the settings file"
+        raise InputError(f"--cluster {layout.where}", f"a job needs its {', '.join(needed)}", fix)
     try:
         _job(layout, "tls://scheduler:1", "worker", None, []).job_script()
     except (TypeError, ValueError, KeyError) as error:
-        fix = "cores = 4, memory = '16GB', walltime = '12:00:00'"
+        fix = ", ".join(f"{key} = {example!r}" for key, example in _NEEDED.items())
         raise InputError(OPTIONS, f"dask-jobqueue refuses them ({error})", fix) from None
     if not shutil.which(kind.submit_command):
         fix = "start lzy-tui on a machine from which jobs are submitted"

@@ -16,6 +16,8 @@ from lzy_tui.study.settings import Settings
 T = TypeVar("T")
 POLL_SECONDS = 0.02
 """How often each side looks. A freed slot stays empty for about this long."""
+ASK_SECONDS = 1.0
+"""How often an engine renews its demand."""
 _CANCEL_SECONDS = 20
 
 

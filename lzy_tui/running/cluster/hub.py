@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lzy_tui.running.cluster import network
-from lzy_tui.running.cluster.desk import POLL_SECONDS, Demand, Desk, Supply
+from lzy_tui.running.cluster.desk import ASK_SECONDS, POLL_SECONDS, Demand, Desk, Supply
 from lzy_tui.running.cluster.dispatcher import Dispatcher
 from lzy_tui.running.cluster.layout import layout_of
 from lzy_tui.running.cluster.messages import Charter
@@ -22,7 +22,7 @@ from lzy_tui.running.cluster.site import open_site
 from lzy_tui.study import checks, records
 from lzy_tui.study.errors import StudyError
 from lzy_tui.study.lock import StudyLock
-from lzy_tui.study.settings import MAX_SLOTS, Settings
+from lzy_tui.study.settings import MAX_SLOTS
 
 _REVIEW_SECONDS = 0.15
 _BEAT_SECONDS = 2.0
@@ -33,13 +33,12 @@ class Hub:
     def __init__(self, desk: Desk, lock: StudyLock, demand: Demand) -> None:
         self._desk, self._lock, self._demand = desk, lock, demand
         self._layout = layout_of(demand.settings)
-        self._started_for = _fixed(demand.settings)
         self._dispatcher = Dispatcher(desk, self._layout, demand.settings)
         self._roster: Roster | None = None
         self._without_roster = Supply(reason="starting the cluster")
         self._told: Supply | None = None
         self._needed_at = self._beat_at = time.monotonic()
-        self._leaving = False
+        self._outdated = self._leaving = False
 
     async def run(self) -> None:
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self._leave)
@@ -81,11 +80,12 @@ class Hub:
 
     def _review(self) -> None:
         now, demand = time.monotonic(), self._desk.get(Demand) or self._demand
+        if demand.settings != self._demand.settings:
+            self._outdated = layout_of(demand.settings) != self._layout
         if demand != self._demand or not self._dispatcher.idle:
             self._demand, self._needed_at = demand, now
-        outdated = _fixed(demand.settings) != self._started_for
-        unneeded = now - self._needed_at > checks.span_seconds(self._layout.release_after)
-        if not self._desk.has(Demand) or unneeded or (outdated and self._dispatcher.idle):
+        unneeded = now - self._needed_at > ASK_SECONDS + checks.span_seconds(self._layout.release_after)
+        if not self._desk.has(Demand) or unneeded or (self._outdated and self._dispatcher.idle):
             self._leave()
             return
         self._dispatcher.review(demand.settings)
@@ -99,10 +99,6 @@ class Hub:
             with contextlib.suppress(OSError):
                 self._desk.put(replace(supply, run=self._lock.run, layout=records.dumps(self._layout)))
                 self._told = supply
-
-
-def _fixed(settings: Settings) -> object:
-    return settings.cluster, settings.cluster_options, settings.hosts, settings.slots_per_host
 
 
 def _allow_a_lock_for_each_slot() -> None:

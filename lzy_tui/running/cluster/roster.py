@@ -79,8 +79,16 @@ class Roster:
         slots = wanted or sum(map(dispatcher.slots_of, lines)) + sum(unseen)
         reasons = list(dict.fromkeys(filter(None, self._reasons(absent))))
         reason = "; ".join(reasons[:_MOST_REASONS]) + ("; and more" if reasons[_MOST_REASONS:] else "")
-        enough = f"the hosts have {usable} slots in all (--slots-per-host)" if lines else "the scheduler has no workers"
-        return Supply(slots=slots, usable=usable, reason=reason or enough, hopeless=self._advice_if_hopeless())
+        return Supply(slots=slots, usable=usable, reason=reason or self._limit(), hopeless=self._advice_if_hopeless())
+
+    def _limit(self) -> str:
+        """Why there are no more slots, when nothing is wrong."""
+        if not (lines := self._dispatcher.lines):
+            return "the scheduler has no workers"
+        for line in lines:
+            if line.capacity and line.capacity.gpus and line.capacity.usable < line.capacity.slots:
+                return line.capacity.reason
+        return "every host's slots are taken (--slots-per-host gives more)"
 
     def _reasons(self, absent: list[Member]) -> Iterator[str]:
         yield from map(self._dispatcher.trouble_of, self._dispatcher.lines)

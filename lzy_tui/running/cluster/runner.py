@@ -6,7 +6,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from lzy_tui.running.cluster.desk import POLL_SECONDS, Demand, Desk, Supply
+from lzy_tui.running.cluster.desk import ASK_SECONDS, POLL_SECONDS, Demand, Desk, Supply
 from lzy_tui.running.cluster.layout import layout_of
 from lzy_tui.running.detached import detach
 from lzy_tui.running.job import Capacity, Job
@@ -19,7 +19,6 @@ from lzy_tui.study.settings import Settings
 from lzy_tui.study.trial import LIVE, Report
 
 _LOOK_SECONDS = 0.1
-_ASK_SECONDS = 1.0
 _RELEASE_SECONDS = 20.0
 _CRASHES = 3
 
@@ -114,7 +113,7 @@ class ClusterRunner:
         elif time.monotonic() < self._ask_at:
             return
         self._desk.put(Demand(settings, time.time()))
-        self._asked, self._ask_at = settings, time.monotonic() + _ASK_SECONDS
+        self._asked, self._ask_at = settings, time.monotonic() + ASK_SECONDS
 
     def _start_hub(self) -> None:
         errors = self._desk.study / ERROR_LOG

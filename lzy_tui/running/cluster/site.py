@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import re
 from dataclasses import dataclass
 
 from distributed import Client, Security
@@ -85,7 +86,8 @@ async def _connect(address: str, security: Security, stack: contextlib.AsyncExit
         await client
     except Exception as error:  # Dask has no one type for a peer that is absent, refuses us, or is no scheduler
         fix = "check the address, that the scheduler runs, and that the certificates are its own"
-        raise StudyError(address, f"the scheduler cannot be reached ({error.__cause__ or error})", fix) from None
+        why = re.sub(r"in <.*>: ", "", str(error.__cause__ or error))
+        raise StudyError(address, f"the scheduler cannot be reached ({why})", fix) from None
 
     async def close() -> None:
         with contextlib.suppress(OSError):

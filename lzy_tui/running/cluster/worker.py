@@ -12,6 +12,7 @@ import tempfile
 from distributed import Worker
 from distributed.comm.addressing import get_address_host, unparse_host_port
 
+from lzy_tui.running.cluster.layout import OPTIONS
 from lzy_tui.running.cluster.network import LOOPBACK, Invitation, close_http, configure, route_to
 from lzy_tui.study import records
 
@@ -43,7 +44,8 @@ async def _work(name: str, invitation: Invitation) -> None:
     serving = asyncio.create_task(serve())
     await asyncio.wait([serving, asyncio.create_task(leave.wait())], return_when=asyncio.FIRST_COMPLETED)
     if serving.done() and (error := serving.exception()):
-        print(f"could not reach the scheduler at {invitation.address} ({error})", file=sys.stderr, flush=True)
+        hint = f"host or interface under {OPTIONS} chooses its address"
+        print(f"could not reach the scheduler at {invitation.address} ({error}); {hint}", file=sys.stderr, flush=True)
 
 
 def main() -> None:
