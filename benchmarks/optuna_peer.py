@@ -2,24 +2,23 @@
 
 import argparse
 import re
-import shlex
 import subprocess
 import time
 from pathlib import Path
 
 import optuna
 
+from lzy_tui.study.attempt import Attempt
 from lzy_tui.study.scope_file import parse_scope
+from lzy_tui.study.template import command_line
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scope", type=Path)
-    parser.add_argument("command", help="with {NAME} placeholders")
+    parser.add_argument("command", help="with the placeholders of lzy-tui")
     parser.add_argument("--sampler", default="RandomSampler")
     parser.add_argument("--pruner", default="NopPruner")
-    parser.add_argument("--score", default=r"laozhongyi_(\S+)")
-    parser.add_argument("--minimize", action="store_true")
     parser.add_argument("--slots", type=int, default=8)
     parser.add_argument("--trials", type=int)
     parser.add_argument("--seconds", type=float)
@@ -28,7 +27,7 @@ def main() -> None:
     scope = parse_scope(options.scope.read_text(), str(options.scope))
 
     def objective(trial: optuna.Trial) -> float:
-        command, score = options.command, float("nan")
+        values, score = {}, float("nan")
         for each in scope.parameters:
             places = range(len(each.values))
             # Numbers are an ordered axis, as they are to lzy-tui.
@@ -37,9 +36,13 @@ def main() -> None:
                 if each.numbers
                 else trial.suggest_categorical(each.name, places)
             )
-            command = command.replace(f"{{{each.name}}}", shlex.quote(each.values[at]))
+            values[each.name] = each.values[at]
+        attempt = Attempt(Path(f"trial-{trial.number}"))
+        if "{}" in options.command:
+            attempt.prepare(values, 0)
+        command = command_line(options.command, attempt, values, 0)
         with subprocess.Popen(f"exec {command}", shell=True, stdout=subprocess.PIPE, text=True) as program:
-            scores = (float(found[1]) for line in program.stdout if (found := re.search(options.score, line)))
+            scores = (float(found[1]) for line in program.stdout if (found := re.search(r"laozhongyi_(\S+)", line)))
             for step, score in enumerate(scores):
                 if options.pruner != "NopPruner":
                     trial.report(score, step)
@@ -53,7 +56,7 @@ def main() -> None:
         storage=optuna.storages.JournalStorage(optuna.storages.journal.JournalFileBackend("journal.log")),
         sampler=getattr(optuna.samplers, options.sampler)(seed=options.seed),
         pruner=getattr(optuna.pruners, options.pruner)(),
-        direction="minimize" if options.minimize else "maximize",
+        direction="maximize",
     )
     began = time.time()
     study.optimize(objective, options.trials, options.seconds, options.slots)

@@ -9,13 +9,13 @@ from dataclasses import replace
 from lzy_tui.engine.agenda import Wish
 from lzy_tui.engine.books import Books
 from lzy_tui.running.job import Job, Runner
+from lzy_tui.running.verdict import CANNOT_RUN
 from lzy_tui.study.attempt import Orders
 from lzy_tui.study.paths import StudyPaths
 from lzy_tui.study.trial import Report, Status, Trial, trial_id
 
 LOSSES = 2
 """A trial that is lost this often in one run of the engine waits for the next run: it may be what kills its host."""
-_CANNOT_RUN = (126, 127)
 
 
 class Slots:
@@ -95,7 +95,7 @@ class Slots:
             if self._losses[trial.id] >= LOSSES:
                 note = f"lost {LOSSES} times, so it waits for the next start: {trial.note}"
                 return trial._replace(status=Status.FAILED, last=None, excused=True, note=note)
-        cannot_run = trial.status is Status.FAILED and trial.exit_code in _CANNOT_RUN
+        cannot_run = trial.status is Status.FAILED and trial.exit_code in CANNOT_RUN
         return trial._replace(last=None, excused=True) if cannot_run else trial
 
     def _job(self, trial: Trial, command: str, slots: int) -> Job:

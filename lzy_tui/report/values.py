@@ -64,14 +64,17 @@ class ValueTable:
         return max(scored, key=lambda value: (scored[value].rank, -scored[value].trial.number), default=None)
 
     def edge(self, parameter: Parameter) -> str | None:
-        """`lowest` or `highest` if that one of three or more numbers beats all the others tried, so that a wider
-        range may do better still. A lowest value of 0 is as far as most parameters go."""
-        numbers, best = parameter.numbers, self.best_value(parameter.name)
-        ranks = sorted(cell.best.rank for cell in self.cells[parameter.name].values() if cell.best)
-        if not numbers or len(numbers) < 3 or best is None or len(ranks) < 2 or ranks[-1] == ranks[-2]:
+        """`lowest` or `highest` if that one of three or more numbers is the best, and beats its neighbour, so that a
+        wider range may do better still. A lowest value of 0 is as far as most parameters go."""
+        cells, best = self.cells[parameter.name], self.best_value(parameter.name)
+        if not parameter.numbers or len(cells) < 3 or best is None:
             return None
-        number = numbers[parameter.index[best]]
-        return "highest" if number == max(numbers) else "lowest" if number == min(numbers) != 0 else None
+        order = sorted(cells, key=float)
+        for word, end, neighbour in (("lowest", order[0], order[1]), ("highest", order[-1], order[-2])):
+            ours, theirs = cells[end].best, cells[neighbour].best
+            if end == best and ours and theirs and ours.rank > theirs.rank and (float(end) or word == "highest"):
+                return word
+        return None
 
 
 def unread(arena: Arena) -> list[str]:

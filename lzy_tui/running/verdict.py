@@ -8,6 +8,8 @@ from lzy_tui.running.machine import disk_is_low
 from lzy_tui.running.scores import MARKER, ScoreReader, plain_text, printable
 from lzy_tui.study.trial import Status
 
+CANNOT_RUN = (126, 127)
+"""What `sh` exits with when it cannot run a command. That is never held against the values."""
 DISK_FULL = "the disk was full"
 _NO_ROOM = re.compile("No space left on device|Disk quota exceeded")
 _NO_CONDA = re.compile(r"conda init|conda: (command )?not found|source: not found|CommandNotFoundError")
@@ -27,10 +29,10 @@ def judge(job: Job, ordered: Status | None, exit_code: int, reader: ScoreReader,
         return Status.DONE, ""
     text = plain_text(tail)
     if _NO_ROOM.search(text) or disk_is_low(job.folder):
-        return Status.INTERRUPTED, f"{DISK_FULL}: {_last_line(text)}"
+        return Status.INTERRUPTED, f"{DISK_FULL}: {last_line(text)}"
     if exit_code == 0:
         return Status.NO_SCORE, _why_no_score(job, reader, text)
-    note = ": ".join(filter(None, (_exit_words(exit_code), _last_line(text))))
+    note = ": ".join(filter(None, (_exit_words(exit_code), last_line(text))))
     if "activate" in job.command and _NO_CONDA.search(text):
         note += f". The command runs in sh, where conda activate and source do not work. Try: {CONDA_FORM}"
     return Status.FAILED, note
@@ -40,7 +42,7 @@ def _why_no_score(job: Job, reader: ScoreReader, text: str) -> str:
     if job.pattern:
         if reader.near_miss:
             return f"--score found no number in “{reader.near_miss}”. Try: a group that holds only the number"
-        return f"no line matched --score; the last was “{_last_line(text)}”. Try: mend the pattern"
+        return f"no line matched --score; the last was “{last_line(text)}”. Try: mend the pattern"
     if reader.near_miss:
         return f"“{reader.near_miss}” is not a score. Try: {MARKER}0.7, with the number straight after the underscore"
     return f"it printed no score. Try: print {MARKER}0.7, or read its own log with --score REGEX"
@@ -55,5 +57,5 @@ def _exit_words(exit_code: int) -> str:
     return f"ended by {name}" if exit_code < 0 else f"exit {exit_code} ({name})"
 
 
-def _last_line(text: str) -> str:
+def last_line(text: str) -> str:
     return next(filter(None, map(printable, reversed(text.splitlines()))), "")[:300]

@@ -9,6 +9,8 @@ from lzy_tui.study.errors import InputError
 from lzy_tui.study.scope import Condition, Parameter, Scope, as_number
 
 MAX_NAMES = 500
+MAX_VALUES_IN_ALL = 100_000
+MAX_NESTING = 20
 NAME = re.compile(r"\+{0,2}[\w./-]+")
 LINE_END = re.compile(r"\r\n|\r|\n")
 _QUOTED = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|"[^"]*"|'[^']*'""")
@@ -44,6 +46,7 @@ class Line:
 def parse_scope(text: str, place: str) -> Scope:
     """Raises InputError, with the line at fault."""
     parameters: dict[str, Parameter] = {}
+    count = 0
     for number, line in enumerate(LINE_END.split(text), 1):
         try:
             if not (fields := split_line(line).fields):
@@ -53,6 +56,8 @@ def parse_scope(text: str, place: str) -> Scope:
                 raise _Mistake(f"{parameter.name} is already on line {earlier.line}", "put all its values on one line")
             if len(parameters) == MAX_NAMES:
                 raise _Mistake(f"there are more than the limit of {MAX_NAMES} names", "move fixed ones to the program")
+            if (count := count + len(parameter.values)) > MAX_VALUES_IN_ALL:
+                raise _Mistake(f"there are more than the limit of {MAX_VALUES_IN_ALL:,} values", "coarser ranges")
             parameters[parameter.name] = parameter
         except _Mistake as mistake:
             raise InputError(place, mistake.args[0], mistake.args[1], number) from None
@@ -113,12 +118,14 @@ def _parameter(fields: tuple[str, ...], number: int) -> Parameter:
     _check_name(name, items)
     values: dict[str, None] = {}
     typed = {as_number(item) for item in items}
-    condition = None
-    for item in items:
+    condition, forms = None, 0
+    for item in dict.fromkeys(items):
         if not (form := _FORM.fullmatch(item)):
             _check_value(name, item, alone=len(items) == 1)
             values[item] = None
         elif form[1] != "if":
+            if (forms := forms + 1) > 20:
+                raise _Mistake(f"{name} has more than the limit of 20 ranges", "fewer, wider ones")
             values.update((v, None) for v in _range(name, form[1], form[2]) if float(v) not in typed)
         elif condition:
             raise _Mistake(f"{name} has a second @if", "keep one, and give the parameter that it names the other")
@@ -192,11 +199,12 @@ def _check_condition(parameter: Parameter, parameters: dict[str, Parameter]) -> 
     # A parent that is pinned to one value switches its dependants off, which is what pinning it is for.
     if parent.tuned and (missing := [value for value in condition.values if value not in parent.index]):
         raise _Mistake(f"{parent.name} has no value {missing[0]}", f"@if {parent.name}={parent.values[0]}")
-    for _ in parameters:
+    for _ in range(MAX_NESTING):
         if parent is parameter:
             raise _Mistake(f"{parameter.name} depends on itself through @if", "remove one of the conditions")
         if not parent.condition or not (parent := parameters.get(parent.condition.name)):
             return
+    raise _Mistake(f"@if goes round in a circle, or deeper than the limit of {MAX_NESTING}", "fewer conditions")
 
 
 def _short(text: str) -> str:

@@ -87,6 +87,7 @@ def test_ranges_expand_to_short_values_with_both_ends(form, expected):
         ("a,@log 1 2", 1, "a count"),
         ("a,@lin 0 1 2.5", 1, "whole count"),
         ("a,@int 1 1e9", 1, "limit"),
+        pytest.param("".join(f"p{n},@int 1 9999\n" for n in range(400)), 11, "limit of 100,000", id="too many"),
         ("a,@range 1 4", 1, "not a form"),
         ("a,1,2 @if b=1", 1, "no comma before"),
         ("a,1,2,@if b", 1, "@if takes"),
