@@ -55,7 +55,7 @@ def against(arena: Arena, parameter: Parameter) -> Chart:
         (place[e.point[axis]] + (e.trial.number * 0.618 % 1 - 0.5) / 3, e.score or 0) for e in thinned(scored, DOTS)
     ]
     tops = thinned(sorted((place[value], entry.score or 0) for value, entry in peaks.items()), DOTS)
-    series = [Series("results", dots, False, BLUE), Series("best of each value", tops, False, GOLD)]
+    series = [Series("results", dots, False, BLUE), Series("best of each value", tops, False, GOLD, "◆")]
     ticks = {place[value]: value[:12] for value in thinned(values, 12)}
     return Chart(f"Score against {parameter.name}", parameter.name, series if scored else [], ticks)
 

@@ -22,6 +22,7 @@ class Series:
     joined: bool = True
     colour: int | None = None
     """One of the terminal's sixteen. None takes the next of `COLOURS`."""
+    dot: str = "•"
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,8 @@ def _ticks(numbers: list[float], most: int) -> tuple[float, float, dict[float, s
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 2.5, 5, 10, 20) if power * factor >= rough)
     places = [step * n for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
-    return low, high, {place: f"{place:.10g}" for place in places}
+    margin = (high - low) / 100  # plotext may round a point that lies on a limit to outside it
+    return low - margin, high + margin, {place: f"{place:.10g}" for place in places}
 
 
 def as_text(chart: Chart, width: int, height: int, colour: bool, bare: bool = False) -> str:
@@ -99,13 +101,13 @@ def as_text(chart: Chart, width: int, height: int, colour: bool, bare: bool = Fa
     figure.axes(False, side=1)
     drawn = _drawable(chart)
     for series in drawn:
-        marker = plotext.marker("braille" if series.joined else "•", plotext.pixel(foreground=series.colour))
+        marker = plotext.marker("braille" if series.joined else series.dot, plotext.pixel(foreground=series.colour))
         signal = figure.signal(*map(list, zip(*series.points, strict=True)), marker=marker)
         signal.lines(series.joined)
         if len(chart.series) > 1 and not bare:
             signal.label(series.label)
         figure.draw(signal)
-    for at, (axis, most) in enumerate((("x", width // 10), ("y", height // 2))) if drawn else ():
+    for at, (axis, most) in enumerate((("x", width // 10), ("y", height // 3))) if drawn else ():
         numbers, named = [point[at] for series in drawn for point in series.points], {} if at else chart.x_ticks
         low, high, ticks = _ticks(numbers + [place + side for place in named for side in (-0.5, 0.5)], most)
         figure.ruler(axis).lim(low, high)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
+from textual import events
 from textual.app import SystemCommand
 from textual.screen import Screen
 
@@ -39,6 +40,12 @@ class Tuner(ThemedApp[StudyError]):
         self.run_worker(self._serve, "engine", thread=True)
         self.run_worker(self.session.follow())
 
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and not event.is_forwarded and self.session.flash:
+            self.session.flash = None  # it has been read, and it hides the keys
+            self.session.changed()
+        await super().on_event(event)
+
     def _show(self) -> int:
         if self._phase != (phase := self.session.view.state.phase):
             self._phase = phase
@@ -66,9 +73,8 @@ class Tuner(ThemedApp[StudyError]):
         active = {each.binding.action: each for each in reversed(screen.active_bindings.values())}
         for node, binding, *_ in reversed(active.values()):
             if binding.tooltip and not binding.action.startswith(("move", "page", "command_palette")):
-                yield SystemCommand(
-                    binding.tooltip, f"key: {key_name(binding.key)}", partial(self.run_action, binding.action, node)
-                )
+                title = f"{binding.tooltip}  ({key_name(binding.key)})"
+                yield SystemCommand(title, "", partial(self.run_action, binding.action, node))
         for name in self.palettes:
             yield SystemCommand(f"Theme: {name}", "", partial(self._choose_theme, name))
 

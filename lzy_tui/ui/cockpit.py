@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.geometry import Region
 from textual.screen import Screen
 
@@ -53,7 +54,6 @@ class Deck(Steering):
 
     def show(self, view: View) -> None:
         self.view, self.tab = view, self.tab if view is self.zoom else view
-        self.session.flash = None
         self.session.changed()
 
 
@@ -69,7 +69,8 @@ class Cockpit(Screen[None]):
         key("b", "best", "best", "Open the best trial", show=False),
         key("t", "app.next_theme", "theme", "The next theme", show=False),
         key("question_mark", "help", "help", "Show every key"),
-        key("q,ctrl+c", "leave", "quit", "Quit: leave the study running, or stop it"),
+        key("q", "leave", "quit", "Quit: leave the study running, or stop it"),
+        Binding("ctrl+c", "leave", show=False),
     ]
 
     def __init__(self, session: Session) -> None:
@@ -85,11 +86,6 @@ class Cockpit(Screen[None]):
 
     def on_screen_resume(self) -> None:
         self._session.changed()
-
-    def on_key(self) -> None:
-        if self._session.flash:  # it has been read, and hides the keys
-            self._session.flash = None
-            self._session.changed()
 
     def on_zoom_in(self, event: ZoomIn) -> None:
         self.deck.zoom.open(event.trial)
@@ -130,8 +126,9 @@ class Cockpit(Screen[None]):
             session.order(session.control.stop, self.app.exit)
 
         text = (
-            f"It can go on without this screen, and lzy-tui {session.paths.typed} comes back to it.\n"
-            "Stopping ends the running trials, which run again at the next start."
+            "The study can go on without this screen. To come back:\n"
+            f"lzy-tui {session.paths.typed}\n\n"
+            "Stopping ends the running trials; the next start runs them again."
         )
         self.app.push_screen(Choice("Quit?", text, {"Leave it running": self.app.exit, "Stop": stop}))
 

@@ -74,6 +74,7 @@ class Panel(Widget):
             for part in wanted.keys() - self.tiles.placed.keys():
                 if isinstance(part, Pane | Panel):
                     part.forget()
+            self._clear_arrangement_cache()
             self.refresh(layout=True)
         return sum(part.sync() for part in wanted if isinstance(part, Pane | Panel))
 

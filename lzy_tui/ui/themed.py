@@ -19,10 +19,14 @@ class ThemedApp(App[T]):
         height: 1; border: none; padding: 0 1; background: $surface; background-tint: transparent;
     }
     Input > .input--placeholder { color: $muted; }
+    CommandPalette > Vertical { width: 76; max-width: 100%; }
+    CommandPalette CommandInput, CommandPalette CommandInput:focus { height: 1; margin: 1 0; }
+    CommandPalette CommandList { scrollbar-size-vertical: 1; }
     """
 
     def __init__(self) -> None:
-        super().__init__()
+        # Without colour, Textual would otherwise turn the terminal's own colours into greys.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.animation_level = "none"
         self.palettes, self.theme_problems = load_palettes()
         theirs = list(self.available_themes)

@@ -41,7 +41,7 @@ class Terminal:
         self.fd, theirs = os.openpty()
         fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
         env = {k: v for k, v in env.items() if k not in ("COLUMNS", "LINES", "TMUX", "STY", "COLORFGBG")}
-        env |= {"TERM": "xterm-256color", "COLORTERM": "truecolor", "XDG_CONFIG_HOME": os.path.join(folder, "config")}
+        env |= {"TERM": "xterm-256color", "COLORTERM": "truecolor", "XDG_CONFIG_HOME": f"{folder}/config"}
         command = [sys.executable, "-S", "-c", _TAKE_THE_TERMINAL, *command] if controlling else command
         self.process = subprocess.Popen(
             command, cwd=folder, env=env, stdin=theirs, stdout=theirs, stderr=theirs, start_new_session=True

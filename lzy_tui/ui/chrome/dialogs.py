@@ -12,6 +12,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input
 
 from lzy_tui.study.errors import StudyError
+from lzy_tui.ui.chrome.fields import Field
 from lzy_tui.ui.drawing.canvas import Canvas, Keys, key, plain
 from lzy_tui.ui.drawing.lines import Line, fit, frame, joined, length, wrap
 
@@ -137,9 +138,8 @@ class Prompt(Dialog):
         with Vertical() as box:
             box.border_title, box.border_subtitle = Content(plain(self._title)), "enter accepts, esc cancels"
             yield Words(self._text, "muted")
-            yield (line := Input(plain(self._first), select_on_focus=" " not in self._first))
+            yield Field(self._first, selected=" " not in self._first)
             yield self._problem
-        line.cursor_blink = False
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         try:

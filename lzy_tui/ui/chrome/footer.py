@@ -2,7 +2,7 @@
 
 from textual import events
 from textual.binding import Binding
-from textual.keys import key_to_character
+from textual.keys import format_key
 
 from lzy_tui.ui.drawing.lines import Line, fit, flow, joined, labelled, length, shaded, spread, wrap
 from lzy_tui.ui.panes import Pane
@@ -10,12 +10,12 @@ from lzy_tui.ui.session import Session
 
 _ALWAYS = ("question_mark", "q")
 _KEY_NAMES = {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn", "up": "↑", "down": "↓", "left": "←", "right": "→"}
+_WORDS = ("enter", "tab", "space")
 _GAP = "  "
 
 
 def key_name(name: str) -> str:
-    character = key_to_character(name) or ""
-    return _KEY_NAMES.get(name) or (character if character.isprintable() and character.strip() else name)
+    return _KEY_NAMES.get(name) or (name if "+" in name or name in _WORDS else format_key(name))
 
 
 def hint(name: str, word: str) -> Line:

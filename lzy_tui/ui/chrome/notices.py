@@ -3,11 +3,11 @@
 from lzy_tui.report.status import condition
 from lzy_tui.study.state import Phase
 from lzy_tui.ui.chrome.header import condition_look
-from lzy_tui.ui.drawing.lines import Line, labelled, wrap
+from lzy_tui.ui.drawing.lines import Line, at_most, wrap
 from lzy_tui.ui.panes import Pane
 
 _NEXT_STEPS: dict[str, str] = {
-    Phase.ENDED: "Press e to widen the scope, T for more trials, or q to leave.",
+    Phase.ENDED: "Press e to widen the scope.",
     Phase.STOPPED: "Press p to start it again.",
     Phase.HALTED: "Press p to start it again.",
     Phase.HOLDING: "Press p to try now.",
@@ -22,20 +22,22 @@ class Notices(Pane):
         word, why = condition(state, session.view.engine)
         found = [(session.trouble, "bad")] if session.trouble else []
         if word not in _QUIET:
-            found.append((f"{word.capitalize()}: {why.rstrip('.')}. {_NEXT_STEPS.get(word, '')}", condition_look(word)))
+            found.append((f"{word.capitalize()}: {why.rstrip('.')}. {self._next_step(word)}", condition_look(word)))
         for topic, text in state.notices.items():
             found.append((text.replace("--reuse", "press u"), "bad" if topic == "scope" else "warn"))
         return found + [(hint, "warn") for hint in session.insight.result.hints]
 
-    def lines(self, width: int, most: int) -> list[Line]:
-        blocks = [labelled((" ▌", look), wrap(text, width - 4, look), 3) for text, look in self.notices()]
-        each = max(1, most // max(1, len(blocks)))
-        lines = [line for block in blocks for line in block[:each]]
-        return lines[:most]
+    def _next_step(self, word: str) -> str:
+        view, settings = self.session.view, self.session.view.plan.settings
+        if word == Phase.ENDED and settings.max_trials and view.ledger.held >= settings.max_trials:
+            return "Press T for more trials."
+        if word == Phase.ENDED and settings.budget_seconds and view.state.elapsed >= settings.budget_seconds:
+            return "Press B for more time."
+        return _NEXT_STEPS.get(word, "")
 
     def draw(self, width: int, height: int) -> list[Line]:
-        return self.lines(width, self.most_lines)
-
-    @property
-    def most_lines(self) -> int:
-        return max(3, self.app.size.height // 6)
+        """As many lines as it needs, up to a sixth of the screen."""
+        most = max(3, self.app.size.height // 6)
+        notices = self.notices()[:most]
+        blocks = ((look, at_most(wrap(text, width - 4, look), most // len(notices))) for text, look in notices)
+        return [[(" ▌ ", look), *line] for look, block in blocks for line in block]

@@ -22,8 +22,10 @@ _SEEN_ON_SPACES = re.compile("on |reverse|underline|selected|shade")
 
 
 def key(keys: str, action: str, word: str, help: str, show: bool = True) -> Binding:
-    """The footer shows `word`, while help and the command palette show `help`."""
-    return Binding(keys, action, word, show, tooltip=help)
+    """The footer shows `word`, while help and the command palette show `help`.
+
+    With priority it acts before the next key is read, so keys that a slow link sends together keep their order."""
+    return Binding(keys, action, word, show, priority=True, tooltip=help)
 
 
 def plain(text: str) -> str:

@@ -89,6 +89,11 @@ def wrap(text: str, width: int, look: str = "") -> list[Line]:
     return [[("".join(word for word, _ in line), look)] for line in flow(([(word, "")] for word in words), width)]
 
 
+def at_most(lines: list[Line], count: int) -> list[Line]:
+    """The last line that is kept runs over, so that it is drawn with an ellipsis."""
+    return [*lines[: count - 1], joined(lines[count - 1 : count + 1])] if 0 < count < len(lines) else lines[:count]
+
+
 def labelled(label: Span, lines: list[Line], indent: int) -> list[Line]:
     return [[*fit([] if at else [label], indent), *line] for at, line in enumerate(lines)]
 

@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Collection, Mapping, Sequence
+from itertools import pairwise
 
 from lzy_tui.report.words import score_text
 from lzy_tui.study.trial import Status
 from lzy_tui.ui.drawing.lines import Line, Span
 
-_EIGHTHS = " ▁▂▃▄▅▆▇█"
+_STEPS = "▁▂▃▄▅▆"
+"""No higher, so that it stays clear of the line above."""
+_DOTS = ((0x40, 0x04, 0x02, 0x01), (0x80, 0x20, 0x10, 0x08))
 STATUS_LOOKS = {
     Status.RUNNING: "primary",
     Status.PAUSED: "second",
@@ -45,20 +48,35 @@ def settings_parts(values: Mapping[str, str], strong: Collection[str] | None = N
     ]
 
 
-def bar(share: float, width: int, look: str) -> Line:
+def bar(share: float, width: int, look: str, marks: str = "━─") -> Line:
     full = round(max(0.0, min(1.0, share)) * width)
-    return [("━" * full, look), ("─" * (width - full), "border")]
+    return [(marks[0] * full, look), (marks[1] * (width - full), "border")]
 
 
-def columns(values: Sequence[float], width: int, height: int, floor: float | None = None) -> list[str]:
-    """A bar for each value, from the top line down. More values than `width` are thinned, keeping both ends."""
-    if len(values) > width:
-        values = [values[-1 - at * (len(values) - 1) // max(1, width - 1)] for at in reversed(range(width))]
+def _heights(values: Sequence[float], count: int, top: int, floor: float | None = None) -> list[int]:
+    """From 0 to `top`, at `count` even steps from the first value to the last."""
     # Halved, since the difference of two finite scores may not be finite.
-    low, high = (min(values, default=0) if floor is None else floor) / 2, max(values, default=0) / 2
-    levels = [1 + round((value / 2 - low) / (high - low) * (8 * height - 1)) if high > low else 1 for value in values]
-    return ["".join(_EIGHTHS[max(0, min(8, level - 8 * y))] for level in levels) for y in reversed(range(height))]
+    halves = [value / 2 for value in values]
+    low, high = min(halves) if floor is None else floor / 2, max(halves)
+    heights = []
+    for step in range(count):
+        at, part = divmod(step * (len(halves) - 1), max(1, count - 1))
+        here = halves[at] + (halves[at + 1] - halves[at]) * (part / (count - 1)) if part else halves[at]
+        heights.append(round((here - low) / (high - low) * top) if high > low else 0)
+    return heights
 
 
 def sparkline(values: Sequence[float], width: int) -> str:
-    return columns(values, width, 1)[0] if len(values) > 1 and width > 1 else ""
+    if len(values) < 2 or width < 2:
+        return ""
+    return "".join(_STEPS[height] for height in _heights(values, min(width, len(values)), len(_STEPS) - 1))
+
+
+def trace(values: Sequence[float], width: int, height: int, floor: float | None = None) -> list[str]:
+    """A line through the values, in Braille dots, from the top row down."""
+    dots = [[0x2800] * width for _ in range(height)]
+    heights = _heights(values, 2 * width, 4 * height - 1, floor)
+    for x, (before, here) in enumerate(pairwise(heights[:1] + heights)):
+        for y in range(min(before + 1, here), max(before - 1, here) + 1):
+            dots[height - 1 - y // 4][x // 2] |= _DOTS[x % 2][y % 4]
+    return ["".join(map(chr, row)) for row in dots]

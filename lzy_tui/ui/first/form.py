@@ -21,6 +21,7 @@ from lzy_tui.study.settings import Settings, declarations
 from lzy_tui.study.settings_file import read_settings
 from lzy_tui.study.trial import LIVE, Report, Status
 from lzy_tui.ui.chrome.dialogs import Words
+from lzy_tui.ui.chrome.fields import Field
 from lzy_tui.ui.drawing.ansi import coloured
 from lzy_tui.ui.drawing.canvas import Canvas, Keys, plain
 from lzy_tui.ui.drawing.lines import Line, centred, frame
@@ -91,9 +92,7 @@ class FirstStart(ThemedApp[Request]):
             yield Words("Which command runs one trial? {} is its config file, and {NAME} a parameter's value.")
             with Vertical(id="fields"):
                 for name, label, meaning in _FIELDS:
-                    field = Input(str(self._known.get(name) or ""), meaning, id=name, select_on_focus=False)
-                    field.cursor_blink = False
-                    yield Horizontal(Label(label), field)
+                    yield Horizontal(Label(label), Field(str(self._known.get(name) or ""), meaning, name))
                     if name == "score":
                         direction = Button(_DIRECTIONS[self._minimize], id="direction", compact=True)
                         yield Horizontal(Label("Direction"), direction)

@@ -4,8 +4,8 @@ from lzy_tui.report.confidence import Spread
 from lzy_tui.report.status import best_label
 from lzy_tui.report.words import score_text, telling_values, time_text
 from lzy_tui.study.trial import Status, Trial
-from lzy_tui.ui.drawing.lines import Line, cells, centred, fit, flow, frame, joined, wrap
-from lzy_tui.ui.drawing.marks import columns, lined_up, settings_parts, status_word
+from lzy_tui.ui.drawing.lines import Line, at_most, cells, centred, fit, flow, frame, length, wrap
+from lzy_tui.ui.drawing.marks import lined_up, settings_parts, status_word, trace
 from lzy_tui.ui.panes import Pane
 from lzy_tui.ui.table import Column, Table
 
@@ -14,22 +14,22 @@ class Best(Pane):
     def draw(self, width: int, height: int) -> list[Line]:
         glance, room = self.session.glance, height - 2
         if not (best := glance.best):
-            return self.framed(centred("The best values appear with the first result.", width - 4, room), "Best")
+            return self.framed(centred("The best values go here.", width - 4, room), "Best")
         values = telling_values(glance.plan, best)
         if len(values) < room:
             names = min(width // 2, max(map(cells, values), default=0)) + 2
             body = [[*fit([(name, "muted")], names), (value, "")] for name, value in values.items()]
         else:
-            body = flow(settings_parts(values), width - 4)
-            body = body if len(body) <= room else [*body[: room - 1], joined(body[room - 1 :])]
+            body = at_most(flow(settings_parts(values), width - 4), room)
         if (spread := self.session.insight.result.leaders.get(best.number)) and spread.runs > 1:
             body += wrap(str(spread), width - 4, "muted")
-        if len(best.curve) > 1 and (left := min(6, room - len(body) - 1)) > 0:
-            stretched = [score for score in best.curve.scores for _ in range(max(1, (width - 4) // len(best.curve)))]
-            body += [[]] * (room - len(body) - left) + [[(row, "best")] for row in columns(stretched, width - 4, left)]
+        if len(best.curve) > 1 and (left := min(8, room - len(body) - 1)) > 1:
+            body += [[]] * (room - len(body) - left) + [
+                [(row, "best")] for row in trace(best.curve.scores, width - 4, left)
+            ]
         top = [("★ Best", "bold best")], [(score_text(glance.state.headline.score), "bold best")]
         label = [(best_label(glance), "muted" if best.status is Status.DONE else "warn")]
-        return frame(body, width, height, top, (label, [(best.short, "muted")]))
+        return frame(body, width, height, top, (label, [(best.short, "muted")] * (length(label) + 16 <= width)))
 
 
 class Leaders(Table[int]):

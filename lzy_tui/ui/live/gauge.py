@@ -3,8 +3,8 @@
 import math
 
 from lzy_tui.study.gauge import Gauge
-from lzy_tui.ui.drawing.lines import Line, first_fit, labelled, wrap
-from lzy_tui.ui.drawing.marks import bar, columns
+from lzy_tui.ui.drawing.lines import Line, first_fit, length, wrap
+from lzy_tui.ui.drawing.marks import bar, trace
 from lzy_tui.ui.panes import Pane
 from lzy_tui.ui.session import Session
 
@@ -29,18 +29,17 @@ class GaugePane(Pane):
         share = (now - floor) / (max(first, now) - floor) if max(first, now) > floor else 0
         word, look = ("hot", "bad") if share > 0.66 else ("warm", "warn") if share > 0.33 else ("cold", "primary")
         body = [[*bar(share, inner - 5, look), (f" {word:>4}", look)]]
-        move: list[Line] = [[("no move yet", "muted")]]
-        if gauge.move:
-            mark = ("✓ taken", "good") if gauge.taken else ("✗ refused", "warn")
-            move = labelled(mark, wrap(gauge.move, inner - len(mark[0]) - 1), len(mark[0]) + 1)[: 1 + room // 4]
-        stage = wrap(gauge.stage, inner, "muted")[:2] if room > 3 else []
+        keys = [[("<", "primary"), (" cool  ", "muted"), (">", "primary"), (" reheat", "muted")], [("< >", "primary")]]
+        verdict = [("✓ taken", "good") if gauge.taken else ("✗ refused", "warn")] * bool(gauge.move)
+        said = (gauge.move, "") if gauge.move else ("no move yet", "muted")
+        move = wrap(said[0], inner, said[1])[:3] if room > 6 else [[said]]
+        stage = wrap(gauge.stage, inner, "muted")[: 2 if room > 6 else room > 3]
         if (left := room - 1 - len(move) - len(stage)) > 0:
-            cooling = [each for each in history or [now] for _ in range(max(1, inner // max(1, len(history))))]
-            chart: list[Line] = [
-                [(row, look)] for row in columns(cooling, inner, left - 2 * (left > 5), min(floor, now))
+            chart = [
+                [(row, look)]
+                for row in trace(history or [now], inner, left - 2 * (left > 5), min(floor, *history, now))
             ]
             body += [[], *chart, []] if left > 5 else chart
         title = f"Temperature of {name}" if self.session.view.plan.war and width > 34 else "Temperature"
-        keys = [[("<", "primary"), (" cool  ", "muted"), (">", "primary"), (" reheat", "muted")], []]
-        bottom = [] if stage or width < 36 else [(gauge.stage, "muted")], first_fit(keys, inner)
-        return self.framed(body + move + stage, title, [(f"{gauge.temperature:.3g}", f"bold {look}")], bottom)
+        bottom = verdict, first_fit(keys, inner - 4 - length(verdict))
+        return self.framed(body + stage + move, title, [(f"{gauge.temperature:.3g}", f"bold {look}")], bottom)

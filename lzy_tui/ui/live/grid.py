@@ -15,7 +15,8 @@ from lzy_tui.ui.panes import CursorPane
 from lzy_tui.ui.session import Session
 
 PAGE = 8
-_GOOD_WIDTH, _GOOD_HEIGHT = 48, 7
+_GOOD_WIDTH, _GOOD_HEIGHT = 48, 8
+_LEAST_WIDTH, _LEAST_HEIGHT = 36, 3
 
 
 def grid_shape(count: int, width: int, height: int) -> tuple[int, int]:
@@ -24,7 +25,8 @@ def grid_shape(count: int, width: int, height: int) -> tuple[int, int]:
     def worth(shape: tuple[int, int]) -> float:
         columns, rows = shape
         room = min(width / columns / _GOOD_WIDTH, height // rows / _GOOD_HEIGHT)
-        return (height // rows >= 3) + room * (1 if columns * rows == count else 0.75)
+        legible = 2 * (height // rows >= _LEAST_HEIGHT) + (width // columns >= _LEAST_WIDTH)
+        return legible + room * (1 if columns * rows == count else 0.6)
 
     return max(((columns, math.ceil(count / columns)) for columns in range(1, count + 1)), key=worth)
 

@@ -6,7 +6,7 @@ from lzy_tui.report.slots import set_apart, why_empty
 from lzy_tui.report.words import time_text
 from lzy_tui.study.lock import HOST
 from lzy_tui.study.trial import Status, Trial
-from lzy_tui.ui.drawing.lines import Line, centred, clip, first_fit, flow, frame, joined, length, wrap
+from lzy_tui.ui.drawing.lines import Line, at_most, centred, first_fit, flow, frame, joined, length, wrap
 from lzy_tui.ui.drawing.marks import bar, bytes_text, lined_up, settings_parts, sparkline, status_word
 from lzy_tui.ui.session import Session
 
@@ -36,12 +36,12 @@ class Box:
         values = settings_parts(*set_apart(session.glance, trial))
         values = [[(trial.contender, "accent")]] * session.view.plan.war + values
         values += [[(f"seed {trial.repeat}", "muted")]] * bool(trial.repeat)
-        body = self._flowed(values, (0, 0, 1, 1, 1, 1, 2, 2, 2, 2)[room] if room < 10 else 3)
+        body = at_most(flow(values, self.width - 4), min(3, (room + 2) // 4))
         if worry:
             body += wrap(worry, self.width - 4, "warn")[:1]
         elif trial.note:
             body += wrap(trial.note, self.width - 4, "second")[:1]
-        elif room >= 7 and trial.reason:
+        elif room >= 6 and trial.reason:
             body.append([(f"↳ {trial.reason}", "italic muted")])
         if room >= 9:
             body.append([("┄" * (self.width - 4), "border")])
@@ -60,12 +60,6 @@ class Box:
         shown = self.session.ledger.goal.shown(trial)
         return lined_up(shown, self.session.glance.state.headline.score or shown)
 
-    def _flowed(self, values: list[Line], most: int) -> list[Line]:
-        lines = flow(values, self.width - 4)
-        if 0 < most < len(lines):
-            lines[most - 1] = clip(joined(lines[most - 1 : most + 1]), self.width - 4)
-        return lines[:most]
-
     def _title(self, trial: Trial, stuck: bool) -> tuple[Line, Line]:
         goal, best = self.session.ledger.goal, self.session.glance.state.headline.score
         shown = goal.shown(trial)
@@ -75,7 +69,7 @@ class Box:
         host = [(trial.host.partition(".")[0], "accent")] if trial.host != HOST or self._cluster else []
         room = self.width - 9 - length(score)
         left = first_fit([joined([[(trial.short, "muted")], host, state]), joined([host, state])], room)
-        spark = sparkline(trial.curve.scores, min(24, room - length(left) - 3))
+        spark = sparkline(trial.curve.scores, min(16, room - length(left) - 3))
         return left, joined([[(spark, "primary")] * bool(spark), score])
 
     @property
@@ -89,7 +83,11 @@ class Box:
         if not limit:
             return [time]
         against = [*time, (f"/{time_text(limit)}", "muted")]
-        return [[*against, (" ", ""), *bar(age / limit, 8, "warn" if age > 0.8 * limit else "primary")], against, time]
+        return [
+            [*against, (" ", ""), *bar(age / limit, 8, "warn" if age > 0.8 * limit else "primary", "▰▱")],
+            against,
+            time,
+        ]
 
     def _usage(self, trial: Trial, clock: list[Line]) -> tuple[Line, Line]:
         readings = self.session.readings.result

@@ -25,12 +25,12 @@ class LiveView(View):
 
     def tile(self, area: Region) -> Tiling:
         session, names = self.session, len(self.session.arena.scope.tuned)
-        most = area.height * 43 // 100
+        most = max(area.height * 43 // 100, min(_LEAST_BELOW, area.height // 2 + 1))
         wanted = max(_LEAST_BELOW + 3 * (area.height > 28), 2 * names + 2 if 2 * names + 2 <= most else names + 2)
         above, below = area.split_horizontal(area.height - min(wanted, most))
         over = session.view.state.phase in OVER and not session.glance.live
         gauge, wide = gauge_of(session), area.width >= 170
-        side = (28 if area.width < 100 else 36) * (2 if wide and gauge else 1)
+        side = 64 if wide and gauge else 28 if area.width < 100 else 36
         table, beside = below.split_vertical(max(0, area.width - side))
         tiles: Tiling = {self._leaders if over else self._grid: above, self._table: table, self._best: beside}
         if gauge:

@@ -26,7 +26,7 @@ def picture(chart: Chart, goal: Goal, width: int, height: int) -> Picture:
     text = as_text(without_outliers(chart, goal), width, height, colour=True, bare=True)
     lines = [[(piece, look or "muted") for piece, look in coloured(line.encode())] for line in text.splitlines()]
     keys = {
-        series.label: [("━ " if series.joined else "• ", colour_look(colour)), (series.label, "muted")]
+        series.label: [("━ " if series.joined else f"{series.dot} ", colour_look(colour)), (series.label, "muted")]
         for series, colour in zip(chart.series, colours_of(chart), strict=True)
     }
     return Picture(lines, joined(keys.values(), ("  ", "")), chart.x_label)

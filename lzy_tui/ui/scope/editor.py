@@ -5,7 +5,7 @@ import re
 from typing import Any, ClassVar, cast
 
 from rich.text import Text
-from textual import work
+from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
@@ -20,6 +20,7 @@ from lzy_tui.study.scope_file import LINE_END
 from lzy_tui.study.trial import Trial
 from lzy_tui.ui.chores import off_loop
 from lzy_tui.ui.chrome.dialogs import Choice, Dialog, Words
+from lzy_tui.ui.chrome.fields import edit_in_turn
 from lzy_tui.ui.drawing.canvas import Keys, plain
 from lzy_tui.ui.scope.file import ScopeFile
 from lzy_tui.ui.session import Session
@@ -33,6 +34,9 @@ class ScopeText(TextArea):
     def __init__(self, text: str) -> None:
         super().__init__(text, show_line_numbers=True, highlight_cursor_line=False)
         self._fault, self.cursor_blink = 0, False
+
+    async def on_key(self, event: events.Key) -> None:
+        await edit_in_turn(self, event)
 
     def mark(self, line: int) -> None:
         """From 1. With 0, no line is at fault."""
@@ -63,8 +67,9 @@ class Editor(Dialog):
     Editor ScopeText > .text-area--gutter { color: $muted; }
     """
     BINDINGS: ClassVar[Keys] = [
-        Binding("ctrl+s", "save", "save", tooltip="Save the scope and apply it", priority=True),
-        Binding("escape", "close", "close", tooltip="Close the editor", priority=True),
+        # Without priority, so that they wait for what was typed before them.
+        Binding("ctrl+s", "save", tooltip="Save the scope and apply it"),
+        Binding("escape", "close", tooltip="Close the editor"),
     ]
 
     def __init__(self, session: Session) -> None:

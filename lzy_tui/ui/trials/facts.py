@@ -19,7 +19,7 @@ _LAST_WORDS = 8
 
 
 class Facts(CursorPane):
-    """A `brief` one has the values, the reasons and a failure's last words. A full one has the config and all else."""
+    """A `brief` one has the values, the reasons and the end of the log. A full one has the config and all else."""
 
     TICKS = True
 
@@ -62,15 +62,12 @@ class Facts(CursorPane):
 
     def _summary(self, trial: Trial, width: int) -> list[Line]:
         values = flow(settings_parts(telling_values(self.session.view.plan, trial)), width - _INDENT)
-        lines = self._facts(trial, ["note"], width)
-        if trial.status in BROKEN:
-            log = Log(self.session.paths.attempt(trial).log)
-            count = min(_LAST_WORDS, max(2, self.outer_size.height - 3 - len(lines) - len(values)))
-            lines += labelled(("log", "muted"), [coloured(text) for _, text in log.before(log.size(), count)], _INDENT)
-        lines += labelled(("values", "muted"), values, _INDENT)
-        return lines + self._facts(
-            trial, ["repeats", "chosen", "peak", "last", "exit", "started", "where", "gpu"], width
-        )
+        first = self._facts(trial, ["note"], width) + labelled(("values", "muted"), values, _INDENT)
+        rest = self._facts(trial, ["repeats", "chosen", "peak", "last", "exit", "started", "where", "gpu"], width)
+        log, room = Log(self.session.paths.attempt(trial).log), self.outer_size.height - 2 - len(first)
+        count = max(2, min(_LAST_WORDS, room)) if trial.status in BROKEN else room - len(rest)
+        tail = labelled(("log", "muted"), [coloured(text) for _, text in log.before(log.size(), count)], _INDENT)
+        return first + (tail + rest if trial.status in BROKEN else rest + tail)
 
     def _whole_story(self, trial: Trial, width: int) -> list[Line]:
         lines = self._facts(trial, ["note", "score", "peak", "repeats", "chosen"], width)

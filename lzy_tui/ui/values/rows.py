@@ -37,13 +37,14 @@ class Shading:
         score = cell.best.score if cell.best else None
         look = "muted" if score is None else self.looks.get(score, "")
         look = "bold reverse" if "reverse" in mark else look
-        before, after = "★" if value == row.best else " ", "●" if value in row.running else " "
+        before, after = "★" if value == row.best else " ", "•" if value in row.running else " "
         name = clip([(value, f"{look} {mark} {'bold' * (value == row.best)}")], width - 2)
-        figure, count = lined_up(score, self.best) if cell.best else "·", f"×{cell.trials}" * bool(cell.trials)
-        both = depth == 2 and width >= len(lined_up(self.best, self.best)) + 5 and len(figure + count) < width
+        figure, count = lined_up(score, self.best) if cell.best else "", f"×{cell.trials}" * bool(cell.trials)
+        if depth == 2 and width >= len(lined_up(self.best, self.best)) + 4 and len(figure + count) <= width:
+            figure = f"{figure}{' ' * (len(figure + count) < width)}{count}".strip()
         lines = [
             [(before, look), *name, (after, look)],
-            [(f"{figure} {count}".strip() if both else figure, look)],
+            [(figure, look)],
             [(count, look)],
         ]
         return [_centred(line, width, look) for line in lines[:depth]]

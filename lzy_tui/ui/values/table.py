@@ -15,7 +15,7 @@ from lzy_tui.ui.session import Session
 from lzy_tui.ui.values.rows import Row, Shading, rows_of
 
 _ROOMY = 13
-_LEGEND = [("★ best  ● running  ", "muted"), ("current", "muted underline")]
+_LEGEND = [("★ best  • running  ", "muted"), ("current", "muted underline")]
 
 
 class ScoreTable(CursorPane):
@@ -93,7 +93,7 @@ class ScoreTable(CursorPane):
         depth = max(self._least_depth, min(self._least_depth + 1, room // len(rows)))
         shown, self._spots = max(1, room // depth), []
         self._top = window(self._top, within(self._at, len(rows)), shown, len(rows))
-        names = min(width // 4, max(cells(row.parameter.name) for row in rows))
+        names = min(width // 4, max(4, *(cells(row.parameter.name) for row in rows)))
         body: list[Line] = []
         for at, row in enumerate(rows[self._top : self._top + shown], self._top):
             label = self._label(row, names, depth, width)
@@ -109,10 +109,15 @@ class ScoreTable(CursorPane):
         size = 0 if width < 80 else 6
         matter = [] if share is None else [*bar(share, size, "accent"), (f"{share:4.0%}", "muted")]
         edge = {"highest": "↑", "lowest": "↓"}.get(row.edge or "", " ")
-        first = [*fit([(row.parameter.name, "")], names), (edge, "bold warn"), *fit(matter, size + 4), (" ", "")]
+        first = [
+            *fit([(row.parameter.name, "")], names),
+            (f"{edge} " if size else edge, "bold warn"),
+            *fit(matter, size + 4),
+            (" ", ""),
+        ]
         condition = row.parameter.condition
         note = [(f"if {condition.name}={'|'.join(condition.values)}", "italic muted")] if condition else []
-        note = [(f"best at the {'top' if edge == '↑' else 'bottom'}", "italic warn")] if row.edge else note
+        note = [(f"{row.edge} is best", "italic warn")] if row.edge else note
         return [first, [*fit(note, length(first) - 1), (" ", "")], fit([], length(first))][:depth]
 
     def _cells(self, at: int, x: int, y: int, room: int, depth: int) -> list[list[Line]]:

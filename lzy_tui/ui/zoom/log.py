@@ -115,7 +115,9 @@ class LogPane(CursorPane):
             place = [(f"{self._top / max(1, size):.0%}", ""), ("  End follows" * self.trial.live, "muted")]
         sought = [("searching " if self._search else "/", "muted"), (self._sought, "second")] if self._sought else []
         corner = [(f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{size / 1e3:.1f} kB", "muted")]
-        return self.framed(body or centred(empty, width - 4, height - 2), "Log", corner, (sought, place))
+        return self.framed(
+            body or centred(empty, width - 4, height - 2), f"Log of {self.trial.short}", corner, (sought, place)
+        )
 
     def _marked(self, line: Line, current: bool) -> Line:
         if not self._sought:
