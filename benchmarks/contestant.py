@@ -24,10 +24,12 @@ class Contestant:
         self._scope = Scope.of(scope)
         self._strategy = make_strategy(name, Problem(self._scope, minimize, slots, seed, budgeted=True))
         self._running: dict[int, Trial] = {}
+        self.launched = 0
 
     def ask(self, trial: int, now: float) -> dict[str, str] | None:
         if not isinstance(answer := self._strategy.ask(), Proposal):
             return None
+        self.launched += 1
         self._running[trial] = Trial(answer.point, now)
         self._tell(self._running[trial], Fate.PENDING, now)
         return dict(zip(self._scope.names, answer.point, strict=True))

@@ -20,7 +20,8 @@ class Candidates:
         """Each parameter's values are covered evenly."""
         shares = (np.arange(count)[:, None] + self._draws.random(len(self._starts))) / count
         ranks = (self._draws.permuted(shares, axis=0) * self._space.sizes).astype(np.intp)
-        return self._orders.take(self._starts + ranks)
+        codes: Codes = self._orders[self._starts + ranks]
+        return codes
 
     def around(self, centres: Codes, count: int, changes: float) -> Codes:
         """Each is one of the centres with about `changes` values changed, and at least one."""

@@ -9,7 +9,7 @@ from lzy_tui.search.auto.space import Floats, Space
 STIFFNESS = 0.05
 CHEAPEST = 0.1
 """Added to every cost, in average trials: a trial that is almost free still has a start-up, and teaches little."""
-OVERRUN = 1.7
+OVERRUN = 1.2
 """A trial that has printed nothing is taken to need this many times as long as it has had."""
 
 

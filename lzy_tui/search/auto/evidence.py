@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from lzy_tui.search.auto.forecast import Forecaster
+from lzy_tui.search.auto.forecast import AHEAD, Examples, Forecaster
 from lzy_tui.search.auto.memory import Memory
 from lzy_tui.search.auto.space import Floats, Space
 from lzy_tui.search.strategy import Fate
 
 EARLIEST, LATEST = 12, 18
 """How many finished curves forecasts are drawn from, besides the best one."""
+UNFINISHED = 20
 
 
 class Evidence:
@@ -29,12 +30,12 @@ class Evidence:
             np.array([trial.result.fate is fate for trial in trials]) for fate in (Fate.PENDING, Fate.STOPPED, Fate.CUT)
         )
         self.crashed = self._cut & ~self.scored
-        self.forecaster: Forecaster | None = self._forecaster(space, earlier.forecaster if earlier else None)
-        if self.forecaster:
-            self._foresee(self.forecaster)
+        self.precedent: Forecaster | None = self._precedent(space, earlier.precedent if earlier else None)
+        """From finished curves alone. It stays the same object until another one finishes."""
+        self.forecaster = self._foresee(self.precedent) if self.precedent else None
         self.known = ~np.isnan(self.merits)
 
-    def _forecaster(self, space: Space, earlier: Forecaster | None) -> Forecaster | None:
+    def _precedent(self, space: Space, earlier: Forecaster | None) -> Forecaster | None:
         full = {row: trace for row, trace in enumerate(self.traces) if trace and self.scored[row]}
         # Some programs always end in a crash or at the time limit. Only then do such curves count as whole.
         rows = [row for row in full if not self._cut[row]] or list(full)
@@ -42,16 +43,18 @@ class Evidence:
             return None
         rows = sorted({*rows[:EARLIEST], *rows[-LATEST:], max(rows, key=self.merits.__getitem__)})
         traces = [full[row] for row in rows]
-        if earlier and earlier.traces == traces:
+        if earlier and earlier.examples.traces == traces:
             return earlier
-        return Forecaster(space, traces, self.merits[rows], self.features[rows])
+        return Forecaster(space, Examples(traces, self.features[rows], self.merits[rows], self.spreads[rows]))
 
-    def _foresee(self, forecaster: Forecaster) -> None:
+    def _foresee(self, forecaster: Forecaster) -> Forecaster:
         unfinished = self.pending | self.stopped
-        if partial := {row: trace for row, trace in enumerate(self.traces) if trace and unfinished[row]}:
-            rows, traces = list(partial), list(partial.values())
+        partial = {row: trace for row, trace in enumerate(self.traces) if trace and unfinished[row]}
+        if rows := [row for row, trace in partial.items() if trace.reached > AHEAD][-UNFINISHED:]:
+            forecaster = forecaster.extended([partial[row] for row in rows], self.features[rows])
+        if rows := list(partial):
+            traces = list(partial.values())
             forecast = forecaster(traces, self.features[rows])
             self.merits[rows], self.spreads[rows] = forecast.merits, forecast.spreads
-            self.seconds[rows] += [
-                t.pace * (steps - t.length) for t, steps in zip(traces, forecast.lengths, strict=True)
-            ]
+            self.seconds[rows] += forecast.seconds_left
+        return forecaster

@@ -48,7 +48,8 @@ class Memory:
         merit = None if result.score is None else merit_of(result.score, self.sign)
         trial = Trial(result, self.numbers.setdefault(point, len(self.numbers)), merit, result.seconds)
         if before:
-            trial.codes, trial.again = before.codes, before.again or before.result.fate is Fate.STOPPED
+            trial.codes = before.codes
+            trial.again = before.again or (before.result.fate is Fate.STOPPED and result.fate is Fate.PENDING)
         if result.fate is not Fate.KILLED:
             self.trials[point] = trial
             self._note_habits(result)

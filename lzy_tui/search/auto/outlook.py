@@ -44,7 +44,7 @@ class Outlook:
         sample = Sample(features, heights[used] - self._tilt(features), doubts[used])
         for _ in range(lessons):
             kernel.learn(sample)
-        self._posterior = Posterior(kernel, sample, evidence.features[evidence.pending & ~used])
+        self._posterior = Posterior(kernel, sample, evidence.features[evidence.pending])
         fitted = self._predict(evidence.features)[0]
         # The model's own top, not the best score: with noisy scores that one was partly luck.
         self._target = fitted[used | evidence.pending].max()

@@ -13,7 +13,7 @@ _LOG_GAINS = np.log([z * math.erfc(-z / 2**0.5) / 2 + math.exp(-z * z / 2) / mat
 
 class Posterior:
     def __init__(self, kernel: Kernel, sample: Sample, waiting: Floats) -> None:
-        """`waiting` run with no score yet: they take away uncertainty around them, and leave the mean alone."""
+        """`waiting` will soon be known: they take away uncertainty around them, and leave the mean alone."""
         self._kernel, known = kernel, len(sample.heights)
         self._features = np.concatenate([sample.features, waiting])
         doubts = np.concatenate([sample.doubts, np.zeros(len(waiting))])

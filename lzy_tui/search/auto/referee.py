@@ -13,6 +13,8 @@ SHORTFALL = 1.0
 """A trial is stopped only if its forecast falls this many spreads short of the best."""
 IMPATIENCE = 0.5
 """And only if its worth, in logarithms, is less than this above that of the next trial in its place."""
+HOME_STRAIGHT = 0.8
+"""A trial that has come this far runs on: little is left to save, and a full curve improves every forecast."""
 
 
 class Referee:
@@ -27,25 +29,25 @@ class Referee:
         due = {
             trial: trace
             for trial in trials
-            if (trace := self._memory.trace(trial)) and trace.reached
-            if self._spared.get(trial.result.point) != (trace.reached, forecaster)
+            if (trace := self._memory.trace(trial)) and trace.peaks[-1] < outlook.best
+            if self._spared.get(trial.result.point) != (trace.reached, outlook.evidence.precedent)
         }
         if not forecaster or not due:
             return {}
-        traces = list(due.values())
-        forecast = forecaster(traces, self._space.features(np.array([self._memory.codes(trial) for trial in due])))
+        features = self._space.features(np.array([self._memory.codes(trial) for trial in due]))
+        forecast = forecaster(list(due.values()), features)
         doomed = forecast.grounded & (forecast.merits + SHORTFALL * forecast.spreads < outlook.best)
-        doomed &= np.array([trace.peaks[-1] for trace in traces]) < outlook.best
+        doomed &= forecast.progress < HOME_STRAIGHT
         if doomed.any():
-            left = (forecast.lengths - [trace.length for trace in traces]) * [trace.pace for trace in traces]
-            doomed &= outlook.worth_of_finishing(forecast.merits, forecast.spreads, left) < plan.worth + IMPATIENCE
+            worth = outlook.worth_of_finishing(forecast.merits, forecast.spreads, forecast.seconds_left)
+            doomed &= worth < plan.worth + IMPATIENCE
         verdicts, sign = {}, self._memory.sign
         for row, (trial, trace) in enumerate(due.items()):
             if doomed[row]:
                 heading = f"{sign * forecast.merits[row]:.4g} ± {forecast.spreads[row]:.2g}"
                 verdicts[trial.result.point] = f"heading for {heading}; the best is {sign * outlook.best:.4g}"
             else:
-                self._spared[trial.result.point] = (trace.reached, forecaster)
+                self._spared[trial.result.point] = (trace.reached, outlook.evidence.precedent)
         return verdicts
 
     def pardoned(self, plan: Plan) -> Point | None:

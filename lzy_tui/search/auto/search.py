@@ -19,8 +19,8 @@ from lzy_tui.search.strategy import End, Fate, Hint, Problem, Proposal, Result, 
 from lzy_tui.study.gauge import Gauge
 from lzy_tui.study.scope import Point
 
-OPENING = 6
-"""Trials that are spread over the scope before the model chooses, if there are fewer slots."""
+OPENING = 5
+"""Trials are spread over the scope until so many have printed a score."""
 NEW_VALUES = 4
 """If an edit leaves a parameter with at most this many untried values, each is tried at the best point."""
 
@@ -39,7 +39,7 @@ class Auto(Strategy):
         self._memory = Memory(problem, self._space)
         self._hints = Hints(self._memory.sign)
         self._candidates = Candidates(self._space, np.random.default_rng(dice(problem.seed, "auto").getrandbits(64)))
-        self._opening = self._candidates.spread(max(problem.slots, OPENING))
+        self._opening = np.concatenate([self._candidates.spread(max(problem.slots, OPENING)) for _ in range(2)])
         self._planner = Planner(self._space, self._memory, self._candidates)
         self._referee = Referee(self._space, self._memory)
         self._schedule = Schedule(problem, self._memory, state or {})
@@ -89,10 +89,11 @@ class Auto(Strategy):
         return Proposal(point, reason) if point else None
 
     def _from_opening(self) -> Proposal | None:
-        if not self._space.axes or (self._memory.best and len(self._memory.numbers) >= len(self._opening)):
+        heard = sum(trial.merit is not None or len(trial.result.curve) > 0 for trial in self._memory.trials.values())
+        if not self._space.axes or (self._memory.best and heard >= OPENING):
             return None
         if self._lore:
-            leaders = self._lore.leaders(len(self._opening) // 2)
+            leaders = self._lore.leaders(len(self._opening) // 4)
             whole = np.where(leaders == ABSENT, self._opening[: len(leaders)], leaders)
             if proposal := self._first(whole, "like a leader of the earlier results"):
                 return proposal

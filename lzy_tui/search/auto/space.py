@@ -18,7 +18,7 @@ ABSENT = -1
 """The code of a parameter that is switched off by its `@if`, or that a hint does not give."""
 MAX_LABELS = 24
 """More unrelated values than this share their columns."""
-LABEL_SIZE = 0.45
+LABEL_SIZE = 0.35
 PAIR_SIZE = 0.7
 """Two unrelated values, and the only two of a kind, count as nearer than the ends of a longer range."""
 _DIGITS = re.compile(r"\d+(?:\.\d+)?")

@@ -1,0 +1,151 @@
+"""What `auto` chooses to run."""
+
+import math
+import random
+import statistics
+
+import numpy as np
+import pytest
+from threadpoolctl import threadpool_info
+
+from lzy_tui.search.auto.memory import CAPACITY, Memory
+from lzy_tui.search.auto.space import Axis, Space
+from lzy_tui.search.lattice import USED_UP
+from lzy_tui.search.strategy import Fate, Hint, Problem, Result
+from tests.search.driver import Driver, bowl, cube, rugged, scope_of
+
+
+def auto(scope, program, **options):
+    return Driver("auto", scope, program, **options)
+
+
+def test_it_finds_an_inner_optimum_that_chance_would_miss():
+    assert all(auto(cube(5, 7), bowl, seed=seed).run(70).best.score >= -0.1 for seed in range(3))
+
+
+@pytest.mark.parametrize("size", [1e-30, 1e30])
+def test_the_scale_of_scores_does_not_matter(size):
+    assert auto(cube(4, 7), lambda v: size * (3 - bowl(v)), minimize=True).run(60).best.point == ("1", "2", "3", "1")
+
+
+@pytest.mark.parametrize("outlier", [1e12, 1e308])
+def test_huge_losses_do_not_blind_it(outlier):
+    def losses(values):
+        return [outlier if values["p0"] >= "5" else 1 / step - bowl(values) for step in range(1, 6)]
+
+    assert auto(cube(4, 7), losses, minimize=True).run(70).best.score <= 0.31
+
+
+def test_it_refines_a_range_of_ten_thousand_values():
+    driver = auto(scope_of("n,@int 1 10000"), lambda v: -abs(int(v["n"]) - 3141), slots=2).run(50)
+    assert driver.best.score > -15
+
+
+def test_it_takes_thousands_of_unordered_values():
+    names = ",".join("".join(chr(97 + int(digit)) for digit in str(n)) for n in range(3000))
+    assert auto(scope_of(f"word,{names}", "p,@int 0 6"), lambda v: -abs(int(v["p"]) - 2)).run(30).best.score == 0
+
+
+@pytest.mark.parametrize(
+    ("values", "ordered"),
+    [
+        ("0.1,1e-3,0.01,-1", "-1 1e-3 0.01 0.1"),
+        ("4,none,1,2", "1 2 4 none"),
+        ("resnet101,vgg16,resnet18", "resnet18 resnet101 vgg16"),
+        ("[128,128],[64,64],[32,32]", "[32,32] [64,64] [128,128]"),
+    ],
+)
+def test_values_are_ordered_by_their_numbers(values, ordered):
+    axis = Axis(scope_of(f"a,{values}")["a"])
+    assert [axis.parameter.values[code] for code in axis.order] == ordered.split()
+
+
+def test_a_switched_off_value_makes_no_difference_to_the_model():
+    space = Space(scope_of("optimizer,sgd,adam", "momentum,0,0.5,0.9,@if optimizer=sgd"))
+    features = space.features(np.array([[0, 0], [0, 2], [1, 0], [1, 2]]))
+    assert (features[0] != features[1]).any() and (features[2] == features[3]).all()
+
+
+def test_it_learns_to_avoid_a_value_that_crashes():
+    def crashes(seed):
+        driver = auto(cube(4, 7), lambda v: None if v["p1"] == "3" else rugged(v), seed=seed, slots=4).run(49)
+        return sum(point[1] == "3" for point in driver.points)
+
+    assert sum(map(crashes, range(3))) <= 9  # chance makes it 21
+
+
+def test_among_equals_it_prefers_the_cheap():
+    driver = auto(cube(5, 5), lambda v: bowl(dict(list(v.items())[:4])), seconds=lambda v: 3 ** (4 - int(v["p4"])))
+    assert statistics.mean(int(point[4]) for point in driver.run(40).points[12:]) > 3
+
+
+def test_heat_widens_the_search():
+    def distance(factor):
+        driver = auto(cube(5, 7), rugged, slots=2).run(40)
+        driver.strategy.heat(factor)
+        return statistics.mean(-bowl(driver.values(point)) for point in driver.run(60).points[40:])
+
+    assert distance(100) > 2 * distance(0.01)
+
+
+def test_the_gauge_shows_the_cooling_and_outlasts_a_restart():
+    driver = auto(cube(4, 7), rugged).run(40)
+    gauge = driver.strategy.gauge()
+    assert gauge.history[0] == gauge.first > gauge.temperature > gauge.floor
+    assert "→" in gauge.move and dict(gauge.current) == driver.values(driver.best.point)
+    assert driver.restart().strategy.gauge().history == gauge.history
+
+
+def test_without_a_budget_it_says_why_it_ends_and_goes_on_when_reheated():
+    driver = auto(cube(2, 30), bowl).run()
+    assert driver.end.reason.startswith("no better score in the last")
+    launched = len(driver.launched)
+    assert len(driver.restart(budgeted=True).run(launched + 2).launched) == launched + 2
+    driver.restart(budgeted=False).strategy.heat(2)
+    assert len(driver.run(launched + 5).launched) == launched + 5
+
+
+def test_a_small_grid_is_used_up():
+    assert auto(cube(2, 12), lambda _: 1.0).run().end.reason == USED_UP
+
+
+def test_a_new_value_is_tried_at_the_best_point_first():
+    driver = auto(cube(3, 5), bowl).run(30)
+    best = driver.best.point
+    driver.restart(scope=scope_of("p0,@int 0 4", "p1,@int 0 4", "p2,@int 0 4,9")).run(31)
+    assert driver.points[-1] == (*best[:2], "9")
+
+
+def test_hints_of_another_version_guide_the_first_trials():
+    def early_mean(hints):
+        driver, draws = auto(cube(5, 7), bowl, slots=4), random.Random(0)
+        for _ in range(hints):
+            values = {f"p{n}": str(draws.randrange(7)) for n in range(5)}
+            driver.strategy.hint(Hint(values | {"gone": "x"}, 100 + 50 * bowl(values), same_program=False))
+        return statistics.mean(bowl(driver.values(point)) for point in driver.run(16).points)
+
+    assert early_mean(1000) > early_mean(0) / 2
+
+
+def test_a_killed_trial_teaches_nothing():
+    def points(score):
+        driver = auto(cube(4, 7), bowl)
+        driver.tell(Result(("6",) * 4, Fate.KILLED, score))
+        return driver.run(20).points
+
+    assert points(1e6) == points(-1e6)
+
+
+def test_its_memory_is_bounded_and_keeps_the_best():
+    scope = scope_of("n,@int 0 9999")
+    memory = Memory(Problem(scope), Space(scope))
+    for n in range(5000):
+        memory.record(Result((str(n),), Fate.DONE, math.cos(n - 100)))
+    assert len(memory.trials) <= CAPACITY and len(memory.numbers) == 5000
+    assert memory.trials["100",] is memory.best
+
+
+def test_it_keeps_to_one_thread():
+    auto(cube(2, 2), bowl)
+    pools = [pool for pool in threadpool_info() if pool["user_api"] == "blas" and "numpy" in pool["filepath"]]
+    assert all(pool["num_threads"] == 1 for pool in pools)
