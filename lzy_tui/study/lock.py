@@ -25,10 +25,8 @@ class Heartbeat:
     at: float = 0.0
     trouble: str = ""
     """What keeps the engine from writing to the store, which is why the store cannot say it."""
-
-    @property
-    def stalled(self) -> bool:
-        return bool(self.run) and time.time() - self.at > STALLED_SECONDS
+    stalled: bool = False
+    """The beat was long overdue when it was read."""
 
 
 class HasFolder(Protocol):
@@ -104,6 +102,7 @@ class StudyLock:
 
     def _read(self) -> Heartbeat:
         try:
-            return records.loads(Heartbeat, self._pulse.read_bytes())
+            beat = records.loads(Heartbeat, self._pulse.read_bytes())
         except (OSError, ValueError):
             return Heartbeat()
+        return replace(beat, stalled=bool(beat.run) and time.time() - beat.at > STALLED_SECONDS)
