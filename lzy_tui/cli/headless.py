@@ -11,9 +11,9 @@ from lzy_tui.engine.request import Request
 from lzy_tui.report.progress import Progress
 from lzy_tui.report.summary import closing_lines
 from lzy_tui.report.view import StudyView
+from lzy_tui.study.errors import StudyError
 from lzy_tui.study.paths import StudyPaths
 from lzy_tui.study.state import Phase
-from lzy_tui.study.store import StoreUnavailable
 
 _POLL_SECONDS = 0.25
 
@@ -44,7 +44,7 @@ def _follow(view: StudyView, progress: Progress, opening: list[str], over: threa
     last = False
     while not last:
         last = over.wait(_POLL_SECONDS)
-        with contextlib.suppress(StoreUnavailable):
+        with contextlib.suppress(StudyError):
             _say(progress.lines(view.refresh()))
     _say(["", *closing_lines(view)])
 

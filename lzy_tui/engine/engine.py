@@ -97,6 +97,8 @@ class Engine:
             self._commit()
         except StudyError as error:
             self._enter(Phase.HALTED, str(error))
+            if not self._lock.intact():
+                raise
             self._commit()
         finally:
             self._close()
@@ -168,6 +170,8 @@ class Engine:
     def _beat(self) -> None:
         if time.monotonic() >= self._beat_at:
             self._beat_at = time.monotonic() + 1
+            if not self._lock.intact():
+                raise StudyError(str(self._paths.folder), "was deleted or moved", "start the study again")
             self._lock.beat(disk.MESSAGE if self._disk.full else self._books.trouble)
             if self._campaign.ledger.live:
                 self._campaign.follow_code()

@@ -51,7 +51,7 @@ def code_files(command: str, directory: Path, values: Iterable[str], first: bool
     found: dict[str, Kind] = {}
     named = [*_named(command, directory), *((directory / value, _Role.NONE) for value in values)]
     tracked, untracked = _git(directory, "--cached"), _git(directory, "--others", "--exclude-standard")
-    for path in tracked[:MAX_FILES]:
+    for path in tracked:
         if kind := _kind(path):
             found[str(path)] = kind
     for path in untracked:
@@ -112,13 +112,15 @@ def _git(directory: Path, *which: str) -> list[Path]:
         listed = subprocess.run(command, cwd=directory, capture_output=True, stdin=subprocess.DEVNULL, timeout=10)
     except (OSError, subprocess.TimeoutExpired):
         return []
-    names = filter(_may_be_code, os.fsdecode(listed.stdout).split("\0"))
-    return [directory / name for name in names]
+    names = list(filter(_may_be_code, os.fsdecode(listed.stdout).split("\0")))
+    names.sort(key=lambda name: "." not in name)  # thousands of files with no ending are data
+    return [directory / name for name in names[:MAX_FILES]]
 
 
 def _may_be_code(name: str) -> bool:
     suffix = name[name.rfind(".") :].lower() if "." in name.rpartition("/")[2] else ""
-    if not name or not (suffix in ("", ".json") or suffix in _SOURCE or suffix in _CONFIGURATION or suffix in _BUILT):
+    listed = suffix in _SOURCE or suffix in _CONFIGURATION or suffix in _BUILT
+    if not name or not (listed or not suffix or (suffix == ".json" and _CONFIGURATION_WORD.search(name))):
         return False
     return not any(part.startswith(".") or part in _NOT_CODE_FOLDERS for part in name.split("/"))
 

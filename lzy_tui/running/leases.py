@@ -88,6 +88,8 @@ class GpuPool:
         """None where there are no GPUs to hand out."""
         if (chosen := self._watch.chosen(setting)) is None:
             return None
+        if not chosen:
+            return Offer((), {}, "")
         ours, reasons = [], []
         with _tenants() as tenants:
             for gpu in chosen:

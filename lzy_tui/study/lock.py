@@ -62,9 +62,17 @@ class StudyLock:
     def release(self) -> None:
         if self._held is not None:
             self._beat = Heartbeat()
-            self.beat()
+            if self.intact():
+                self.beat()
             os.close(self._held)
             self._held = None
+
+    def intact(self) -> bool:
+        """Whether the file that we hold is still the study's lock: its folder may have been deleted or moved."""
+        try:
+            return self._held is not None and os.path.samestat(os.fstat(self._held), self._path.stat())
+        except OSError as error:
+            return not isinstance(error, FileNotFoundError)  # a file server that is away comes back
 
     def beat(self, trouble: str = "") -> None:
         """Overwrites a block of fixed size, which works on a full disk."""

@@ -171,6 +171,15 @@ def test_the_engine_waits_out_a_busy_store(lab):
     assert engine.wait() == 0 and scores(lab) == [("done", 0.1), ("done", 0.2)]
 
 
+def test_deleting_the_study_ends_its_engine_and_its_trials(lab):
+    lab.scope("x,1\ngate,open")
+    engine = lab.start()
+    lab.scoring(1)
+    (lab.folder / ".lzy").rename(lab.folder / "trash")
+    assert engine.wait() == 1 and "was deleted or moved" in lab.output() and "Traceback" not in lab.output()
+    until(lambda: not lab.processes())
+
+
 def test_a_command_for_an_earlier_run_is_void(lab):
     lab.scope("x,1")
     lab.run()
