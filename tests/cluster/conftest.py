@@ -2,16 +2,19 @@ import pytest
 
 # Every Python process of a test loads this. It stops one that would bind or connect beyond loopback.
 _GUARD = """
-import os, sys
+import os, socket, sys
 
-def guard(event, arguments):
-    if event in ("socket.connect", "socket.bind") and isinstance(arguments[1], tuple):
-        if not arguments[1][0].startswith("127."):
+def guard(method):
+    def guarded(self, address):
+        if isinstance(address, tuple) and not address[0].startswith("127."):
             with open(os.path.join(os.environ["LZY_TEST_LAB"], "strayed"), "a") as file:
-                print(event, arguments[1], sys.argv, file=file)
+                print(method.__name__, address, sys.argv, file=file)
             raise SystemExit("not loopback")
+        return method(self, address)
+    return guarded
 
-sys.addaudithook(guard)
+for name in ("bind", "connect", "connect_ex"):
+    setattr(socket.socket, name, guard(getattr(socket.socket, name)))
 """
 
 
@@ -25,6 +28,7 @@ def lab(lab):
     lab.env |= {
         "HOME": str(lab.folder / "home"),
         "PATH": f"{lab.folder / 'bin'}:{lab.env['PATH']}",
+        "OPENBLAS_NUM_THREADS": "1",  # Dask imports NumPy, whose threads spin for a while
         "PYTHONPATH": str(lab.folder / "guard"),
     }
     yield lab

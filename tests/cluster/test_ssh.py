@@ -58,21 +58,16 @@ def test_a_study_whose_only_host_lacks_the_working_directory_halts_and_blames_no
     add_host(lab, "bare", with_program=True)
     said = lab.run(code=1).stderr
     assert "bare cannot run the command" in said and "/no/such/project" in said
-    assert {trial.status for trial in lab.trials()} == {"interrupted"}
+    assert [trial.excused for trial in lab.trials()] == [True, True]
     wait_until_released(lab)
 
 
-def test_it_halts_with_the_words_of_ssh_if_no_host_can_be_reached(lab):
-    lab.scope("x,1,2\n")
-    said = lab.run("--cluster", "ssh:down", code=1).stderr
-    assert "down: ssh: connect to host down: No route to host" in said and "Try:" in said
-    assert not lab.trials()
-    wait_until_released(lab)
-
-
-def test_each_host_checks_the_gpus_for_itself(lab):
+def test_it_halts_with_each_hosts_reason_if_none_can_be_used(lab):
     lab.scope("x,1,2\n")
     add_host(lab, "small", with_program=True)
     stand_in(lab, "ssh", f"export CUDA_VISIBLE_DEVICES=0\n{SSH}")
-    said = lab.run("--cluster", "ssh:small", "--gpus", "0,1", code=1, env={"CUDA_VISIBLE_DEVICES": "7"}).stderr
+    said = lab.run("--cluster", "ssh:down,small", "--gpus", "0,1", code=1, env={"CUDA_VISIBLE_DEVICES": "7"}).stderr
+    assert "down: ssh: connect to host down: No route to host" in said
     assert "small: GPU 1 is not among CUDA_VISIBLE_DEVICES=0" in said
+    assert not lab.trials()
+    wait_until_released(lab)

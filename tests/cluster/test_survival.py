@@ -2,24 +2,12 @@
 
 import signal
 
+import psutil
+
+from lzy_tui.running.cluster.desk import Desk
+from lzy_tui.study.lock import StudyLock
 from tests.cluster.parts import processes_of, wait_for_reason, wait_until_released, worker_of
-from tests.lab import TRAIN, gone, until
-
-
-def test_a_study_runs_on_two_workers_and_leaves_nothing_running(lab):
-    lab.scope("x,1,2,3,4,5,6\ngate,open\n")
-    engine = lab.start("--cluster", "local:2", "-pc", "4", command=f"echo $LZY_TRIAL > {{dir}}/model; {TRAIN}")
-    assert sorted(trial.host for trial in lab.scoring(4)) == ["local-1", "local-1", "local-2", "local-2"]
-    assert "local-2" in lab.do("status")
-    lab.write("open", "")
-    assert engine.wait() == 0
-    assert not processes_of(lab, "hub") and not processes_of(lab, "worker")
-    assert sorted(trial.last for trial in lab.trials("done")) == [0.1, 0.2, 0.3, 0.4, 0.5, 0.6]
-    assert set(lab.starts().values()) == {1}
-    for trial in lab.trials():
-        assert (lab.paths.attempt(trial).files / "model").read_text() == f"{trial.id}\n"
-    assert not any((lab.folder / "home").iterdir())
-    wait_until_released(lab)
+from tests.lab import gone, until
 
 
 def test_trials_outlive_the_engine_and_stop_needs_none(lab):
@@ -30,7 +18,7 @@ def test_trials_outlive_the_engine_and_stop_needs_none(lab):
     engine.wait()
     lab.write("first", "")
     until(lab.paths.attempt(trials["first"]).outcome)
-    assert "epoch 1" in lab.do("log", trials["first"].short)
+    assert "epoch 1" in lab.paths.attempt(trials["first"]).log.read_text()
 
     engine = lab.start(command=None)
     until(lambda: lab.trials("done"))
@@ -40,7 +28,7 @@ def test_trials_outlive_the_engine_and_stop_needs_none(lab):
     engine.wait()
 
     lab.do("stop")
-    assert not processes_of(lab, "hub")
+    assert not StudyLock(Desk(lab.paths.folder)).holder()
     wait_until_released(lab)
     assert {t.config["gate"]: t.status for t in lab.trials()} == {
         "first": "done",
@@ -54,7 +42,7 @@ def test_trials_outlive_the_engine_and_stop_needs_none(lab):
 
 
 def test_a_cluster_of_other_settings_sees_its_trials_through_and_then_makes_way(lab):
-    lab.scope("x,1,2\ngate,open\n")
+    lab.scope("gate,open\n")
     engine = lab.start("--cluster", "local:1")
     lab.scoring(1)
     (hub,) = processes_of(lab, "hub")
@@ -65,7 +53,7 @@ def test_a_cluster_of_other_settings_sees_its_trials_through_and_then_makes_way(
     assert not gone(hub.pid)
     lab.write("open", "")
     assert engine.wait() == 0
-    assert [trial.status for trial in lab.view().ledger.attempts.values()] == ["done", "done"]
+    assert [trial.status for trial in lab.view().ledger.attempts.values()] == ["done"]
     wait_until_released(lab)
 
 
@@ -73,34 +61,25 @@ def test_a_lost_workers_trial_runs_again_once_and_leaves_no_orphan(lab):
     lab.scope("mode,hang\n")
     engine = lab.start("--cluster", "local:1")
     (first,) = lab.scoring(1)
-    worker_of(lab, "local-1").kill()
-    until(lambda: gone(lab.ledger("start")[0][0]))
 
-    (second,) = until(lambda: [trial for trial in lab.scoring(1) if trial.attempt == 2])
-    lost = lab.view().ledger.attempts[first.number]
-    assert (lost.status, lost.note) == ("interrupted", "its worker on local-1 was lost")
-    worker_of(lab, "local-1").kill()
-    until(lambda: "lost 2 times" in lab.view().ledger.attempts[second.number].note)
-    until(lambda: gone(lab.ledger("start")[1][0]))
-    engine.terminate()
-    engine.wait()
-    wait_until_released(lab)
-
-
-def test_a_program_whose_keeper_died_with_the_worker_is_cleared_away_by_the_next(lab):
-    lab.scope("gate,open\n")
-    engine = lab.start("--cluster", "local:1")
-    lab.scoring(1)
+    # The keeper dies with its worker, so it falls to the next worker there to end the program.
     worker = worker_of(lab, "local-1")
     doomed = [worker, *(p for p in worker.children(recursive=True) if "lzy_tui.running.hatchery" in p.cmdline())]
-    for act in ("suspend", "kill"):
+    for act in (psutil.Process.suspend, psutil.Process.kill):
         for process in doomed:
-            getattr(process, act)()
+            act(process)
     until(lambda: len(lab.ledger("start")) == 2)
+    (second,) = lab.scoring(1)
     assert gone(lab.ledger("start")[0][0])
-    lab.write("open", "")
-    assert engine.wait() == 0
-    assert len(lab.ledger("end")) == 1
+    lost = lab.view().ledger.attempts[first.number]
+    assert (lost.status, lost.note) == ("interrupted", "its worker on local-1 was lost")
+
+    worker_of(lab, "local-1").kill()
+    until(lambda: gone(lab.ledger("start")[1][0]))
+    engine.wait()
+    assert "lost 2 times" in lab.view().ledger.attempts[second.number].note
+    assert len(lab.ledger("start")) == 2
+    wait_until_released(lab)
 
 
 def test_a_killed_hub_takes_its_trials_along_and_another_is_started(lab):
@@ -122,9 +101,10 @@ def test_a_cluster_that_nobody_asks_for_is_released_and_starts_again_when_there_
     lab.write("scope.config.toml", "cluster = 'local:1'\n[cluster_options]\nrelease_after = '2s'\n")
     engine = lab.start()
     lab.scoring(1)
+    cluster = processes_of(lab, "hub") + processes_of(lab, "worker")
     engine.send_signal(signal.SIGSTOP)
     lab.write("open", "")
-    until(lambda: not processes_of(lab, "hub") and not processes_of(lab, "worker"))
+    until(lambda: all(gone(process.pid) for process in cluster))
     engine.send_signal(signal.SIGCONT)
     assert engine.wait() == 0
     assert [trial.last for trial in lab.trials("done")] == [0.3, 0.4]

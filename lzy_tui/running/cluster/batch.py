@@ -20,9 +20,10 @@ from dask_jobqueue.slurm import SLURMJob
 
 from lzy_tui.running.cluster.desk import Desk
 from lzy_tui.running.cluster.fleet import Member
-from lzy_tui.running.cluster.launchers import WORKER, call, last_line, last_words, python_command
+from lzy_tui.running.cluster.launchers import WORKER, call, last_words, python_command
 from lzy_tui.running.cluster.layout import OPTIONS, Layout
 from lzy_tui.running.cluster.network import Invitation
+from lzy_tui.running.verdict import last_line
 from lzy_tui.study import checks, records
 from lzy_tui.study.errors import InputError
 

@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 
 from lzy_tui.running.scores import plain_text
+from lzy_tui.running.verdict import CANNOT_RUN
 from lzy_tui.study.trial import Report, Status
 
 TAIL_BYTES = 2048
-_CANNOT_RUN = (126, 127)
 _COMPLAINT = re.compile(
     r"no such file|not found|not exist|(can ?not|can't|could ?not|couldn't|unable to|failed to) "
     r"(open|find|read|load|access|cd)",
@@ -35,7 +35,7 @@ def what_is_lacking(report: Report, absent: tuple[str, ...], directory: str) -> 
         return ""
     if here := [path for path in absent if _exists(directory, path)]:
         return f"lacks {max(here, key=len)}"
-    if report.exit_code in _CANNOT_RUN or _NO_MODULE.search(report.note):
+    if report.exit_code in CANNOT_RUN or _NO_MODULE.search(report.note):
         return f"cannot run the command ({report.note})"
     return ""
 

@@ -15,7 +15,8 @@ from lzy_tui.running.cluster.fleet import Member
 from lzy_tui.running.cluster.layout import OPTIONS, Layout
 from lzy_tui.running.cluster.network import Invitation
 from lzy_tui.running.detached import detach
-from lzy_tui.running.scores import plain_text, printable
+from lzy_tui.running.scores import plain_text
+from lzy_tui.running.verdict import last_line
 from lzy_tui.study import records
 
 WORKER = "lzy_tui.running.cluster.worker"
@@ -111,7 +112,3 @@ def last_words(log: Path, start: int = 0) -> str:
             return last_line(plain_text(file.read()))
     except OSError:
         return ""
-
-
-def last_line(text: str) -> str:
-    return next(filter(None, map(printable, reversed(text.splitlines()))), "")[:300]

@@ -9,13 +9,13 @@ from dataclasses import replace
 from lzy_tui.running.cluster.desk import Supply
 from lzy_tui.running.cluster.dispatcher import Dispatcher
 from lzy_tui.running.cluster.fleet import Member
-from lzy_tui.running.cluster.launchers import last_line
 from lzy_tui.running.cluster.layout import Kind, Layout
 from lzy_tui.running.cluster.line import Line
 from lzy_tui.running.cluster.messages import Charter
 from lzy_tui.running.cluster.site import Site
 from lzy_tui.running.cluster.station import introduce
 from lzy_tui.running.local import DEFAULT_SLOTS
+from lzy_tui.running.verdict import last_line
 from lzy_tui.study.settings import Settings
 
 _ROLL_SECONDS = 0.3
