@@ -59,6 +59,7 @@ class Deck(Steering):
 
 class Cockpit(Screen[None]):
     AUTO_FOCUS = ""
+    BLANK = True
     BINDINGS: ClassVar[Keys] = [
         *(
             key(str(at), f"view({at})", kind.TITLE, f"{kind.TITLE} view", show=False)
@@ -81,7 +82,7 @@ class Cockpit(Screen[None]):
         yield self.deck
 
     def sync(self) -> int:
-        """Behind a dialog the screen stands still: repainting through one costs ten times as much."""
+        """Behind a dialog the screen stands still."""
         return self.deck.sync() if self.is_active and self.deck.is_mounted else 0
 
     def on_screen_resume(self) -> None:

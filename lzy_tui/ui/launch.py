@@ -8,7 +8,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from lzy_tui.engine.host import Host
 from lzy_tui.engine.request import NoCommand, Request
@@ -19,8 +19,6 @@ from lzy_tui.report.view import StudyView
 from lzy_tui.study.errors import StudyError
 from lzy_tui.study.paths import StudyPaths
 from lzy_tui.study.state import OVER, Phase
-from lzy_tui.ui.app import Tuner
-from lzy_tui.ui.session import Session
 
 _WATCH_SECONDS = 0.5
 _GRACE_SECONDS = 3.0
@@ -39,11 +37,14 @@ def run_screen(paths: StudyPaths, request: Request) -> int:
             raise
         request = filled
     with _uncollected():
+        from lzy_tui.ui.app import Tuner
+        from lzy_tui.ui.session import Session
+
         greeting = host.open(request) or ("" if host.hosting else "Attached to the running study.")
         app = Tuner(Session(host, StudyView(paths)), greeting)
     # The engine and the chores share the interpreter with the keys, which should not wait 5 ms for each turn.
     sys.setswitchinterval(0.001)
-    _leave_on_term(app)
+    _leave_on_term(lambda: app.call_later(app.exit))
     try:
         failure = app.run()
         with contextlib.suppress(StudyError):
@@ -67,7 +68,7 @@ def _farewell(view: StudyView) -> list[str]:
 
 @contextlib.contextmanager
 def _uncollected() -> Iterator[None]:
-    """What is loaded here stays, and each pass of the collector over 20,000 trials would hold up a key."""
+    """What is loaded here stays: passes of the collector over it would only delay the first frame, and later a key."""
     gc.disable()
     try:
         yield
@@ -88,12 +89,12 @@ def _end_with_the_terminal() -> None:
     threading.Thread(target=watch, name="terminal watch", daemon=True).start()
 
 
-def _leave_on_term(app: Tuner) -> None:
+def _leave_on_term(leave_app: Callable[[], object]) -> None:
     """Give the terminal back as it was, but do not count on it: a frozen link blocks the event loop."""
 
     def leave(*_: object) -> None:
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         signal.setitimer(signal.ITIMER_REAL, _GRACE_SECONDS)
-        threading.Thread(target=app.call_later, args=(app.exit,), daemon=True).start()
+        threading.Thread(target=leave_app, daemon=True).start()
 
     signal.signal(signal.SIGTERM, leave)

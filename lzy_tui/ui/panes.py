@@ -15,7 +15,7 @@ from lzy_tui.ui.session import Session
 
 class Pane(Canvas):
     TICKS: ClassVar[bool] = False
-    """It shows a clock or a log, which move without a change in the store."""
+    """It shows a clock, a log or what a cursor is at, which move without a change in the store."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -49,11 +49,14 @@ class Pane(Canvas):
 
 class CursorPane(Pane, Navigable, can_focus=True):
     def moved(self) -> None:
-        self.session.changed()  # other panes, and the footer, follow the cursor
+        self._stamp = -1
+        self.session.show()  # other panes, and the footer, follow the cursor
 
 
 class Panel(Widget):
     """Panes, placed by `tile`."""
+
+    BLANK = True  # its panes cover it, so painting it would be wasted
 
     def __init__(self, session: Session, *parts: Widget) -> None:
         super().__init__(*parts)

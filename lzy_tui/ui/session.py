@@ -10,6 +10,7 @@ from typing import TypeVar
 from lzy_tui.engine.control import Control
 from lzy_tui.engine.host import Host
 from lzy_tui.report.insight import Insight, insight
+from lzy_tui.report.logs import Log
 from lzy_tui.report.values import ValueTable
 from lzy_tui.report.view import StudyView, Update
 from lzy_tui.report.vitals import Readings, Vitals, suspicion
@@ -22,8 +23,8 @@ T = TypeVar("T")
 _BUSY_SECONDS = 0.25
 _BYTES_PER_SECOND = 60_000
 """Logs that flood are redrawn less often, so that they fit a slow link."""
-_CLOCK_BYTES = 4000
-"""A beat that sends less than this has only moved the clocks."""
+_STIRRED_SECONDS = 2.0
+"""For so long after a change the screen looks often, and then only once a second."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class Session:
         """Brings the screen up to date, and returns about how many bytes that sends."""
         self.spawn: Callable[[Awaitable[None]], object] = asyncio.ensure_future
         self._vitals, self._poked = Vitals(view.paths), asyncio.Event()
+        self._log_sizes: dict[int, int] = {}
+        self._stirred_until = 0.0
         self._ordering, self._reading = asyncio.Lock(), asyncio.Lock()
 
     @property
@@ -74,6 +77,17 @@ class Session:
     def worry(self, trial: Trial, now: float) -> str:
         quiet, usual = self.readings.result.quiet, self.insight.result.usual_seconds
         return suspicion(trial, now, quiet.get(trial.number, 0), usual.get(trial.contender))
+
+    def log_of(self, trial: Trial) -> tuple[Log, int]:
+        """With its size. While a log that is looked at grows, the screen is redrawn often."""
+        size = (log := Log(self.paths.attempt(trial).log)).size()
+        if trial.live and self._log_sizes.get(trial.slot) != size:
+            self._log_sizes[trial.slot] = size
+            self._stir()
+        return log, size
+
+    def _stir(self) -> None:
+        self._stirred_until = time.monotonic() + _STIRRED_SECONDS
 
     def changed(self) -> None:
         self.stamp += 1
@@ -113,20 +127,17 @@ class Session:
 
     async def follow(self) -> None:
         """For as long as the screen lives."""
-        reading, busy_until = asyncio.ensure_future(self._read()), 0.0
+        reading = asyncio.ensure_future(self._read())
         try:
             while True:
                 await asyncio.wait([reading], timeout=_BUSY_SECONDS)  # logs and clocks go on while the store is busy
-                fresh = reading.done() and reading.result()
                 self._look_after()
                 sent = self.show()
-                if fresh or sent > _CLOCK_BYTES:
-                    busy_until = time.monotonic() + 2
-                pause = _BUSY_SECONDS if time.monotonic() < busy_until else 1 - time.time() % 1
+                pause = _BUSY_SECONDS if time.monotonic() < self._stirred_until else 1 - time.time() % 1
                 with contextlib.suppress(TimeoutError):
                     await asyncio.wait_for(self._poked.wait(), max(pause, min(1, sent / _BYTES_PER_SECOND)))
                     self._poked.clear()
-                    busy_until = time.monotonic() + 2
+                    self._stir()
                 if reading.done():
                     reading.result()
                     reading = asyncio.ensure_future(self._read())
@@ -140,9 +151,7 @@ class Session:
         self.keep_up(self.insight, None, self.results, lambda: insight(self.ledger))
         self.keep_up(self.readings, None, bool(live or gpus) and time.time(), lambda: self._vitals.read(live, gpus))
 
-    async def _read(self) -> bool:
-        """Whether there was anything new."""
-        before = self.stamp
+    async def _read(self) -> None:
         async with self._reading:
             try:
                 fetched, trouble = await off_loop(self.view.fetch), ""
@@ -153,7 +162,6 @@ class Session:
                     await self._take(self.view.apply(*fetched))
         self.stamp += trouble != self.trouble
         self.trouble = trouble
-        return self.stamp != before
 
     async def _take(self, update: Update) -> None:
         ended = [trial for trial in update.trials if not trial.live]
@@ -162,6 +170,7 @@ class Session:
         self.news += bool(update.trials or update.rebuilt)
         if update.trials or update.state:
             self.glance, self.stamp = self.view.glance(), self.stamp + 1
+            self._stir()
         if update.rebuilt or not self.tables:
             self.tables = await off_loop(lambda: [ValueTable(arena) for arena in self.ledger.arenas])
             self.stamp += 1

@@ -14,7 +14,7 @@ from tests.ui.seat import GATED, piloted, seated
 async def test_a_kill_asks_first_and_a_paused_search_leaves_the_slot_empty(lab):
     async with seated(lab, GATED, run_time=10) as seat:
         first, second = await seat.running(2)
-        await seat.see("maximise", "2 running", "epoch 0 laozhongyi_0.055", "/10m00s", "mem ", "0/6")
+        await seat.see("maximise", "2 running", "epoch 0 laozhongyi_0.055", "/10m ", "mem ", "0/6")
         await seat.press("p")
         await seat.see(" paused ")
         await seat.press("right", "x")
@@ -65,7 +65,7 @@ async def test_slots_limits_and_cooperation_change_live(lab):
         await seat.see("left")
         await seat.press("L")
         await seat.enter("5")
-        await seat.see("/5m00s")
+        await seat.see("/5m ")
         await seat.press("5", "c")
         await seat.see(", cooperating")
         await seat.press("c")

@@ -1,31 +1,42 @@
 """Questions: a choice among buttons, and a line of text."""
 
 from collections.abc import Callable, Mapping
-from typing import ClassVar
+from typing import Any, ClassVar, cast
 
+from rich.segment import Segment
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.screen import ModalScreen
+from textual.strip import Strip
 from textual.widgets import Input
 
 from lzy_tui.study.errors import StudyError
 from lzy_tui.ui.chrome.fields import Field
 from lzy_tui.ui.drawing.canvas import Canvas, Keys, key, plain
 from lzy_tui.ui.drawing.lines import Line, fit, frame, joined, length, wrap
+from lzy_tui.ui.themed import ThemedApp
 
 CANCEL = "Cancel"
 _MOST_LINES = 12
 
 
 class Dialog(ModalScreen[None]):
-    DEFAULT_CSS = """
-    Dialog { align: center middle; background: $background 55%; }
-    Dialog:ansi { background: transparent; }
-    """
+    DEFAULT_CSS = "Dialog, Dialog:ansi { align: center middle; background: $background; }"
     BINDINGS: ClassVar[Keys] = [key("escape", "close", "close", "Close")]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._behind = [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """The screen behind, faded to one colour. Textual's way, a tint of each piece, takes longer than a key may."""
+        app = cast(ThemedApp[Any], self.app)
+        style = app.palette.style("dim" if app.native_ansi_color else "border")
+        texts = (self._behind[y] if y < len(self._behind) else "" for y in crop.line_range)
+        return [Strip([Segment(text, style)]).crop_extend(crop.x, crop.right, style) for text in texts]
 
     def action_close(self) -> None:
         if self.is_active:

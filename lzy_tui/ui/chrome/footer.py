@@ -23,6 +23,8 @@ def hint(name: str, word: str) -> Line:
 
 
 class Footer(Pane):
+    TICKS = True
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._spots: list[tuple[range, str]] = []

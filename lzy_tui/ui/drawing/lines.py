@@ -1,6 +1,8 @@
 """Laying out lines. Text and its look are kept apart, so nothing that a user wrote is ever read as markup."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from operator import itemgetter
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
@@ -9,12 +11,13 @@ Span = tuple[str, str]
 Line = list[Span]
 
 
-def cells(text: str) -> int:
-    return len(text) if text.isascii() and text.isprintable() else cell_len(text)
+# Measuring is most of what drawing costs, and most pieces come again at the next beat.
+cells = lru_cache(maxsize=4096)(cell_len)
+_TEXT = itemgetter(0)
 
 
 def length(line: Line) -> int:
-    return sum([cells(text) for text, _ in line])
+    return sum(map(cells, map(_TEXT, line)))
 
 
 def clip(line: Line, width: int) -> Line:

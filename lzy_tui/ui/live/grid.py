@@ -3,7 +3,6 @@
 import math
 import time
 
-from lzy_tui.report.logs import Log
 from lzy_tui.report.slots import slot_count
 from lzy_tui.study.trial import Trial
 from lzy_tui.ui.drawing.ansi import coloured
@@ -80,8 +79,8 @@ class SlotGrid(CursorPane):
         return lines + [self._pages(count, slots, trials, width)] * (count > PAGE)
 
     def _tail(self, trial: Trial, count: int) -> list[Line]:
-        log = Log(self.session.paths.attempt(trial).log)
-        asked = (log.size(), count)
+        log, size = self.session.log_of(trial)
+        asked = (size, count)
         if (known := self._tails.get(trial.number)) is None or known[0] != asked:
             known = self._tails[trial.number] = asked, [coloured(text[:1024]) for _, text in log.before(*asked)]
         return known[1]

@@ -79,10 +79,11 @@ class Box:
     def _clock(self, trial: Trial, now: float) -> list[Line]:
         """From the fullest form to the shortest."""
         age, limit = trial.age(now), self.session.view.plan.settings.limit_seconds
-        time = [(time_text(age) if age >= 10 else f"{age:.0f}s", "")]
+        # Whole minutes after the first, so that a quiet study sends next to nothing.
+        time = [(f"{age:.0f}s" if age < 60 else f"{age // 60:.0f}m" if age < 3600 else time_text(age), "")]
         if not limit:
             return [time]
-        against = [*time, (f"/{time_text(limit)}", "muted")]
+        against = [*time, (f"/{time_text(limit).removesuffix('00s')}", "muted")]
         return [
             [*against, (" ", ""), *bar(age / limit, 8, "warn" if age > 0.8 * limit else "primary", "▰▱")],
             against,

@@ -13,6 +13,8 @@ from lzy_tui.ui.session import Session
 
 
 class Comparison(CursorPane):
+    TICKS = True
+
     def __init__(self, session: Session, trials: Callable[[], list[Trial]]) -> None:
         super().__init__(session)
         self._trials, self._top = trials, 0

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from lzy_tui.report.confidence import spread_of
 from lzy_tui.report.dossier import facts
-from lzy_tui.report.logs import Log
 from lzy_tui.report.words import telling_values
 from lzy_tui.study.trial import BROKEN, Trial
 from lzy_tui.ui.drawing.ansi import coloured
@@ -64,9 +63,9 @@ class Facts(CursorPane):
         values = flow(settings_parts(telling_values(self.session.view.plan, trial)), width - _INDENT)
         first = self._facts(trial, ["note"], width) + labelled(("values", "muted"), values, _INDENT)
         rest = self._facts(trial, ["repeats", "chosen", "peak", "last", "exit", "started", "where", "gpu"], width)
-        log, room = Log(self.session.paths.attempt(trial).log), self.outer_size.height - 2 - len(first)
+        (log, size), room = self.session.log_of(trial), self.outer_size.height - 2 - len(first)
         count = max(2, min(_LAST_WORDS, room)) if trial.status in BROKEN else room - len(rest)
-        tail = labelled(("log", "muted"), [coloured(text) for _, text in log.before(log.size(), count)], _INDENT)
+        tail = labelled(("log", "muted"), [coloured(text) for _, text in log.before(size, count)], _INDENT)
         return first + (tail + rest if trial.status in BROKEN else rest + tail)
 
     def _whole_story(self, trial: Trial, width: int) -> list[Line]:

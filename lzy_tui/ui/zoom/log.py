@@ -44,7 +44,7 @@ class LogPane(CursorPane):
 
     @property
     def _log(self) -> Log:
-        return Log(self.session.paths.attempt(self.trial).log)
+        return self.session.log_of(self.trial)[0]
 
     def _rows(self) -> list[Row]:
         log, count = self._log, max(1, self.outer_size.height - 2)
