@@ -27,7 +27,7 @@ from lzy_tui.study.trial import LIVE, Status
 from tests.lab import PYTHON, TRAIN, Lab, gone, until
 
 SLOTS = 3
-KINDS = ["local", "dask", *(["own"] if "LZY_TEST_CLUSTER" in os.environ else [])]
+KINDS = ["local", "dask", *(["mine"] if "LZY_TEST_CLUSTER" in os.environ else [])]
 
 
 class Driver:
@@ -84,7 +84,7 @@ def driver(request, tmp_path_factory):
     if request.param == "dask":
         # With a folder of its own, the worker is as one that cannot see the study's.
         given = {"cluster": "local:1", "cluster_options": {"trial_dir": str(lab.folder / "far")}}
-    elif request.param == "own":
+    elif request.param == "mine":
         given = tomllib.loads(Path(os.environ["LZY_TEST_CLUSTER"]).read_text())
     settings = Settings(slots=SLOTS, gpus="none", **given)
     with pytest.MonkeyPatch.context() as patch:
