@@ -15,8 +15,6 @@ LEADERS = 5
 CRASH_DOUBT = 1.0
 SLUMP_DOUBT = 0.1
 """Doubt for each unit of height below the top: poor results are the more erratic."""
-FORECAST_DOUBT = 1.0
-THRIFT = 1.0
 
 # A forecast's error is Student's t with 5 degrees of freedom, as curves do surprise.
 _ERRORS = np.linspace(-4, 7, 45)
@@ -36,7 +34,7 @@ class Outlook:
         self.scale = Scale(sober[evidence.known])
         low, middle, high = self.scale.heights(evidence.merits + np.array([[-1.0], [0], [1]]) * evidence.spreads)
         heights = (low + 2 * middle + high) / 4
-        doubts = np.hypot(FORECAST_DOUBT * (high - low) / 2, SLUMP_DOUBT * (heights[evidence.known].max() - heights))
+        doubts = np.hypot((high - low) / 2, SLUMP_DOUBT * (heights[evidence.known].max() - heights))
         heights[evidence.crashed], doubts[evidence.crashed] = heights[evidence.known].min(), CRASH_DOUBT
 
         used = evidence.known | evidence.crashed
@@ -62,11 +60,12 @@ class Outlook:
     def expected_merit(self, codes: Codes) -> float:
         return self.scale.merit(float(self._predict(self._space.features(codes[None]))[0][0]))
 
-    def worth_of_starting(self, codes: Codes, boldness: float) -> Floats:
+    def worth_of_starting(self, codes: Codes, boldness: float, thrift: float) -> Floats:
+        """Uncertainty counts `boldness` times, and time to the power of `thrift`."""
         features = self._space.features(codes)
         means, spreads = self._predict(features)
         worth = log_improvement(means - self._target, boldness * spreads)
-        worth -= THRIFT * self._cost.of_configurations(features)
+        worth -= thrift * self._cost.of_configurations(features)
         return worth + 2 * self._hazard.log_survival(codes) if self._hazard else worth
 
     def worth_of_finishing(self, merits: Floats, spreads: Floats, seconds: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """Choosing the next configuration from the models."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -14,8 +15,10 @@ from lzy_tui.search.auto.outlook import Outlook
 from lzy_tui.search.auto.space import Codes, Space
 from lzy_tui.study.scope import Point
 
-BOLDNESS, WARMTH = 1.15, 0.2
-"""Uncertainty counts for BOLDNESS * temperature ** WARMTH of what it is."""
+CAREFUL, DARING = (1.1, 1.2), (1.7, 0.9)
+"""Boldness at temperature 1, and thrift. Where a bad bet can be stopped early, it pays to be daring."""
+WARMTH = 0.2
+"""Boldness grows with this power of the temperature."""
 REFIT_GROWTH, REFIT_EVERY, LESSONS = 1.15, 40, 6
 FAR, NEAR, REFINED = 100, 200, 150
 NOTHING = -30.0
@@ -31,7 +34,8 @@ class Plan:
 
 
 class Planner:
-    def __init__(self, space: Space, memory: Memory, candidates: Candidates) -> None:
+    def __init__(self, space: Space, memory: Memory, candidates: Candidates, early_stop: bool) -> None:
+        self._early_stop = early_stop
         self._space, self._memory, self._candidates = space, memory, candidates
         self._kernel = Kernel(space)
         self._evidence: Evidence | None = None
@@ -41,13 +45,15 @@ class Planner:
         """Needs a trial with a score."""
         self._evidence = Evidence(self._memory, self._space, self._evidence)
         outlook = Outlook(self._space, self._evidence, self._kernel, lore, self._lessons())
-        boldness, changes = BOLDNESS * temperature**WARMTH, 1.3 + 0.4 * temperature**0.5
+        boldness, thrift = DARING if self._early_stop and self._evidence.forecaster else CAREFUL
+        rate = partial(outlook.worth_of_starting, boldness=boldness * temperature**WARMTH, thrift=thrift)
+        changes = 1.3 + 0.4 * temperature**0.5
         codes = np.concatenate(
             [self._candidates.anywhere(FAR), self._candidates.around(outlook.leaders, NEAR, changes)]
         )
-        worth = outlook.worth_of_starting(codes, boldness)
+        worth = rate(codes)
         more = self._candidates.around(codes[np.argsort(-worth)[:6]], REFINED, 1.3)
-        codes, worth = np.concatenate([codes, more]), np.concatenate([worth, outlook.worth_of_starting(more, boldness)])
+        codes, worth = np.concatenate([codes, more]), np.concatenate([worth, rate(more)])
         for row in np.argsort(-worth):
             if (point := self._space.point(codes[row])) not in self._memory.numbers:
                 return Plan(outlook, point, float(worth[row]))

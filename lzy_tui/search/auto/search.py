@@ -40,7 +40,7 @@ class Auto(Strategy):
         self._hints = Hints(self._memory.sign)
         self._candidates = Candidates(self._space, np.random.default_rng(dice(problem.seed, "auto").getrandbits(64)))
         self._opening = np.concatenate([self._candidates.spread(max(problem.slots, OPENING)) for _ in range(2)])
-        self._planner = Planner(self._space, self._memory, self._candidates)
+        self._planner = Planner(self._space, self._memory, self._candidates, problem.early_stop)
         self._referee = Referee(self._space, self._memory)
         self._schedule = Schedule(problem, self._memory, state or {})
         self._remaining = Lattice(problem.scope).scattered(problem.seed)
