@@ -9,9 +9,10 @@ from click.shell_completion import CompletionItem
 
 from lzy_tui.report.view import as_its_keeper_has_it, glance
 from lzy_tui.study.errors import StudyError
+from lzy_tui.study.ledger import displaces
 from lzy_tui.study.paths import StudyPaths
 from lzy_tui.study.store import Store
-from lzy_tui.study.trial import Status, Trial
+from lzy_tui.study.trial import Trial
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -35,15 +36,19 @@ def id_argument(required: bool = True) -> Callable[[F], F]:
 
 
 def find(paths: StudyPaths, prefix: str) -> tuple[Trial, list[Trial]]:
-    """The attempt that an ID, or the word `best`, stands for; and all attempts of its trial."""
-    if prefix == "best":
-        prefix = best_trial(paths).id
-    attempts = [as_its_keeper_has_it(paths, trial) for trial in Store(paths).find(prefix)]
-    telling = [trial for trial in attempts if trial.live or not (trial.probe or trial.status is Status.INTERRUPTED)]
-    return (telling or attempts)[-1], attempts
+    """The attempt that an ID stands for, or the one that is running; and all attempts of its trial."""
+    best = best_trial(paths) if prefix == "best" else None
+    attempts = [as_its_keeper_has_it(paths, trial) for trial in Store(paths).find(best.id if best else prefix)]
+    if chosen := best or next((trial for trial in attempts if trial.live), None):
+        return chosen, attempts
+    goal, (standing, *later) = glance(paths).plan.goal, [t for t in attempts if not t.probe] or attempts
+    for trial in later:
+        standing = trial if displaces(goal, trial, standing) else standing
+    return standing, attempts
 
 
 def best_trial(paths: StudyPaths) -> Trial:
-    if not (best := glance(paths).best):
-        raise StudyError(paths.typed, "no trial has a score yet", f"lzy-tui status {paths.typed}")
-    return best
+    if not (seen := glance(paths)).best:
+        problem = "; ".join(["no current trial has a score", *seen.state.notices.values()])
+        raise StudyError(paths.typed, problem, f"lzy-tui collect {paths.typed} --all")
+    return seen.best

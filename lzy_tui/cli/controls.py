@@ -60,7 +60,7 @@ def kill(paths: StudyPaths, prefix: str) -> None:
 @click.command()
 @scope_argument
 @id_argument(required=False)
-@click.option("--failed", is_flag=True, help="Every trial that failed, or ended without a score.")
+@click.option("--failed", is_flag=True, help="Every trial that failed, has no score, or timed out under a shorter -rt.")
 def retry(paths: StudyPaths, prefix: str | None, failed: bool) -> None:
     """Run a trial again, or all that failed."""
     if bool(prefix) == failed:

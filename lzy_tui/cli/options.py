@@ -17,7 +17,9 @@ def study_options() -> list[click.Parameter]:
     return [
         *(_option(key, declared) for key, declared in _DECLARED.items()),
         click.Option(["--headless"], is_flag=True, help="Plain lines and no screen; implied without a terminal."),
-        click.Option(["--reuse"], is_flag=True, help="The last change of the program does not affect its scores."),
+        click.Option(
+            ["--reuse"], count=True, help="The program's last change does not affect its scores. Twice: last two."
+        ),
         click.Option(
             ["--assume"],
             multiple=True,

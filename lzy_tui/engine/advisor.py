@@ -13,6 +13,7 @@ from lzy_tui.study.gauge import Gauge
 from lzy_tui.study.ledger import Arena, Entry, Ledger
 from lzy_tui.study.plan import Contender, Plan
 from lzy_tui.study.scope import Point
+from lzy_tui.study.settings import SOLO_STRATEGIES
 from lzy_tui.study.trial import Status, Trial
 
 _BATCH_SECONDS = 0.01
@@ -107,8 +108,9 @@ class Advisor:
 
 def is_kin(plan: Plan, trial: Trial, contender: Contender) -> bool:
     """Whether the trial ran some version of this contender's program, as far as the plan says."""
-    chooser = plan.contenders.get(trial.contender)
-    return chooser.command == contender.command if chooser else contender.command == plan.settings.command
+    if chooser := plan.contenders.get(trial.contender):
+        return chooser.command == contender.command
+    return trial.contender in SOLO_STRATEGIES and contender.command == plan.settings.command
 
 
 def result_of(entry: Entry, ledger: Ledger) -> Result:

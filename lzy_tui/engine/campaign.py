@@ -93,7 +93,7 @@ class Campaign:
     def _reckon(self, plan: Plan) -> None:
         self.books.reckon(plan, self.versions.lineage)
         self.notices = {topic: text for topic, text in self.notices.items() if topic not in notices.TOPICS}
-        self.notices |= notices.notices(self.ledger, self.versions)
+        self.notices |= notices.notices(self.ledger, self.versions, self.paths)
         self.controls.queue = [queued for queued in self.controls.queue if self._wish(queued)]
         self.planner.restart(filter(None, map(self._wish, self.controls.queue)))
         self.take_weights()

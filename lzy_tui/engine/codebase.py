@@ -7,10 +7,13 @@ keeps the real hashes, so when that turns out wrong, the results are told apart 
 
 import hashlib
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from lzy_tui.running.code import Kind, digest
 
+START_UP_SECONDS = 2.0
+"""For this long, or until its first score, a trial may still be reading its code."""
 _GONE = "gone"
 
 
@@ -25,6 +28,8 @@ class Watched:
     original: bool
     quiet: bool = False
     """A trial has run from start to end without its changing."""
+    edited: bool = False
+    """No trial has told yet, but its last change looked like the user's."""
     strikes: int = 0
     """Changes while trials ran, since the last such trial."""
     rounds: int = 0
@@ -35,7 +40,7 @@ class Watched:
     def is_code(self) -> bool:
         if self.kind is Kind.SCRIPT:
             return self.rounds < 8
-        return self.rounds < 3 and (self.quiet or not self.strikes)
+        return self.rounds < 3 and (self.quiet or self.edited or not self.strikes)
 
     @property
     def forgotten(self) -> bool:
@@ -48,6 +53,7 @@ class Codebase:
     command: str
     pattern: str | None
     directory: str
+    executables: list[str]
     files: dict[str, Watched] = field(default_factory=dict)
     snapshots: dict[str, dict[str, str]] = field(default_factory=dict)
     """By version: the hashes of the files that then differed from their first."""
@@ -67,6 +73,7 @@ class Codebase:
                 continue
             changed = changed or {}
             file.stamp, file.noticed = stamp, now
+            file.edited = not (busy or file.rounds)
             if busy:
                 file.round_began = file.round_began if file.strikes else now
                 file.strikes += 1
@@ -86,10 +93,11 @@ class Codebase:
                 file.rounds, file.round_began, learnt = file.rounds + 1, now, True
         return learnt
 
-    def settle(self) -> None:
-        """No more trials will tell. A source file that changed only once was edited by the user."""
+    def settle(self, edges: Sequence[float]) -> None:
+        """No more trials will tell. A file that changed once, far from any trial's start or end, was edited."""
         for file in self.files.values():
-            file.quiet |= file.kind is Kind.SOURCE and file.strikes == 1
+            if file.strikes == 1 and file.stamp:
+                file.edited |= all(abs(edge - file.stamp[1] / 1e9) > START_UP_SECONDS for edge in edges)
 
     def version(self) -> str:
         """Names the files as they are now."""

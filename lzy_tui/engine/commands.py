@@ -1,5 +1,6 @@
 """What the engine does for each command. A handler returns its answer, or raises InputError to refuse."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,7 +10,7 @@ from typing import Any
 from lzy_tui.engine import agenda, notices
 from lzy_tui.engine.agenda import Why
 from lzy_tui.engine.campaign import Campaign, Queued
-from lzy_tui.engine.request import Request, implied, revise
+from lzy_tui.engine.request import Request, check_assumption, implied, revise
 from lzy_tui.running.runners import check_runner
 from lzy_tui.study import records
 from lzy_tui.study.attempt import Orders
@@ -67,15 +68,15 @@ def finish_request(campaign: Campaign, plan: Plan, request: Request) -> str:
         kept = not request.options or save_settings(
             paths.settings, implied(request.options, plan.settings.chosen_strategy)
         )
-    except OSError as error:
-        said.append(f"The options could not be saved in {paths.typed}.toml ({error.strerror}).")
+    except (OSError, UnicodeError) as error:
+        said.append(f"The options could not be saved in {paths.typed}.toml ({error}).")
     else:
         said += [] if kept else [f"{paths.typed}.toml was edited by hand, so the options were not saved there."]
     saved = read_settings(paths.settings, f"{paths.typed}.toml") if request.options else plan.saved
     campaign.ledger.plan = replace(plan, saved=saved)
     campaign.books.put("plan", campaign.ledger.plan)
     if request.reuse:
-        said.append(reuse(campaign))
+        said.append(reuse(campaign, request.reuse))
     said += [assume(campaign, name, value) for name, value in request.assume.items()]
     if request.checkpoint:
         said.append(_take_in(campaign, Path(request.checkpoint)))
@@ -128,13 +129,15 @@ def hold(campaign: Campaign, number: int, frozen: bool) -> str:
 @_handler
 def retry(campaign: Campaign, number: int | None = None) -> str:
     """One trial, or all that went wrong."""
-    ledger = campaign.ledger
+    ledger, running = campaign.ledger, {trial.id for trial in campaign.ledger.live.values()}
     if number is None:
         wrong = (trial for trial in ledger.trials() if trial.status in BROKEN)
-        trials = [trial for trial in wrong if trial.status is Status.FAILED or ledger.goal.score(trial) is None]
-    elif (trials := [ledger.attempts[number]])[0].live:
+        limit = ledger.plan.settings.limit_seconds or math.inf
+        # Training until -rt is a way of working, so those that scored run again only once the limit is longer.
+        trials = [t for t in wrong if t.status is not Status.TIMEOUT or t.last is None or t.seconds < limit]
+    elif (trials := [ledger.attempts[number]])[0].id in running:
         raise InputError(trials[0].short, "is still running", "kill it first")
-    for trial in trials:
+    for trial in (trials := [trial for trial in trials if trial.id not in running]):
         arenas = sorted(ledger.arenas, key=lambda arena: arena is not ledger.arena_of.get(trial.contender))
         found = next(((a, point) for a in arenas if (point := ledger.project(trial, a.scope))), None)
         if not found:
@@ -190,32 +193,31 @@ def drain(campaign: Campaign, gpu: str, drained: bool) -> str:
 
 
 @_handler
-def reuse(campaign: Campaign) -> str:
+def reuse(campaign: Campaign, changes: int | None = None) -> str:
+    """Merge across the last so many changes, so that the same options twice merge no more; or across one more."""
     campaign.follow_code(launching=True, force=True)
-    count = 0
-    for arena in campaign.ledger.arenas:
-        if previous := agenda.previous_results(campaign.ledger, arena.contenders[0]):
-            campaign.versions.reuse(campaign.ledger.lineage.resolve(previous[0].version), arena.version)
-            count += len(previous)
-    campaign.take_lineage()
-    return (
-        f"The previous version's results count again ({count:,})." if count else "There is no other version to reuse."
-    )
+    versions, count = campaign.versions, 0
+    for name in [arena.contenders[0].name for arena in campaign.ledger.arenas]:
+        for _ in range(1 if changes is None else changes - versions.reuses(name)):
+            if previous := agenda.previous_results(campaign.ledger, campaign.books.plan.contenders[name]):
+                versions.reuse(campaign.ledger.lineage.resolve(previous[0].version), name)
+                campaign.take_lineage()
+                count += len(previous)
+    return f"Results from before the change count again ({count:,})." if count else "There was nothing more to reuse."
 
 
 @_handler
 def assume(campaign: Campaign, name: str, value: str) -> str:
     plan = campaign.books.plan
-    contenders = [contender for contender in plan.contenders.values() if name in contender.scope.axis]
-    if not any(value in contender.scope[name].index for contender in contenders):
-        raise InputError(f"--assume {name}={value}", "is not in the scope", "a name and a value that the scope has")
-    for contender in contenders:
+    check_assumption(plan, name, value)
+    for contender in plan.contenders.values():
         for stranded, was, count in notices.stranded(campaign.ledger, contender):
             if stranded == name:
-                said = Assumption(name, was, value, len(campaign.ledger.attempts))
+                before, after = (was, value) if name in contender.scope.axis else (value, None)
+                said = Assumption(name, before, after, len(campaign.ledger.attempts))
                 campaign.take_plan(replace(plan, assumptions=(*plan.assumptions, said)))
-                return f"Earlier results count as {name}={value} ({count:,})."
-    return f"No earlier result lacks {name}."
+                return f"Earlier results count again, with {name}={value} ({count:,})."
+    return f"No earlier result was left behind by {name}."
 
 
 def _take_in(campaign: Campaign, prefix: Path) -> str:

@@ -1,9 +1,11 @@
 """Telling a study what to do, from a screen or a subcommand, whether or not an engine runs it."""
 
+import os
 import shutil
 import time
 from collections.abc import Callable
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from lzy_tui.engine.request import Request
@@ -100,15 +102,21 @@ class Control:
 
     def clean(self, ledger: Ledger, keep: int) -> str:
         """Delete the own files (`{dir}`) of all ended trials but the best `keep` configurations'. Logs stay."""
-        best = [*ledger.confirmed(), *ledger.leaders(keep)]
-        kept = {trial.number for entry in list(dict.fromkeys(best))[:keep] for trial in entry.trials.values()}
+        best = list(dict.fromkeys([*ledger.confirmed(), *ledger.leaders(keep)]))[:keep]
+        kept = {trial.id for entry in best for trial in entry.trials.values()}
+        # Just after an edit few results are current, and the best from before it make up the number.
+        worth = {t: ledger.goal.sign * s for t in ledger.history() if (s := ledger.goal.score(t)) is not None}
+        newest = {ledger.lineage.resolve(trial.version): trial.number for trial in worth}
+        earlier = sorted(worth, key=lambda t: (newest[ledger.lineage.resolve(t.version)], worth[t]), reverse=True)
+        kept |= {trial.id for trial in earlier[: keep - len(best)]}
         freed = count = 0
         for trial in ledger.attempts.values():
-            folder = self._paths.attempt(trial).files
-            if not trial.live and trial.number not in kept and folder.is_dir() and any(folder.iterdir()):
-                freed += sum(path.lstat().st_size for path in folder.rglob("*") if not path.is_dir())
-                count += 1
-                shutil.rmtree(folder)
+            if (
+                not trial.live
+                and trial.id not in kept
+                and (size := _empty(self._paths.attempt(trial).files)) is not None
+            ):
+                freed, count = freed + size, count + 1
         return f"Freed {freed / 1e6:,.1f} MB from {count:,} trials. Every log, config and score is kept."
 
     def _send(self, verb: str, patience: float = _ANSWER_SECONDS, **arguments: Any) -> str:
@@ -123,7 +131,11 @@ class Control:
                     said = Engine(self._paths, self._lock, None, errand=True).errand(command)
                 finally:
                     self._lock.release()
-                return said if verb in ("kill", "stop") else f"{said} To run the study: lzy-tui {self._paths.typed}"
+                return (
+                    said
+                    if verb in ("kill", "stop", "pause", "freeze")
+                    else f"{said} To run the study: lzy-tui {self._paths.typed}"
+                )
             time.sleep(0.02)
         return said
 
@@ -149,6 +161,18 @@ class Control:
                 return None
         problem = holder.trouble or f"the engine (process {holder.pid} on {holder.host}) does not answer"
         raise Unanswered(self._paths.typed, problem, "wait: the command holds for as long as that engine runs")
+
+
+def _empty(folder: Path) -> int | None:
+    """Delete a trial's own files. Returns their size, or None if there were none."""
+    size = None
+    for parent, folders, files in os.walk(folder) if not folder.is_symlink() else ():
+        if folders or files:
+            size = (size or 0) + sum(Path(parent, name).lstat().st_size for name in files)
+            Path(parent).chmod(0o700)  # a copy of a read-only data set is read-only too
+    if size is not None:
+        shutil.rmtree(folder)
+    return size
 
 
 def _wait(condition: Callable[[], bool], seconds: float) -> bool:

@@ -90,7 +90,7 @@ class Engine:
                 self._tick(reports, linger)
                 if self.state.phase in OVER - ({Phase.ENDED} if linger else set()) and not self._books.dirty:
                     return
-                reports = self._runner.wait(TICK_SECONDS)
+                reports = self._runner.wait(TICK_SECONDS * (2 if self.state.phase is Phase.ENDED else 1))
             self._absorb(reports)
             if self._campaign.stopping:
                 self._wind_down()
@@ -106,6 +106,8 @@ class Engine:
     def errand(self, command: Command) -> str:
         """Carry out one command for a study that no engine runs, and start no trial."""
         try:
+            if command.verb in ("pause", "freeze") and self.state.phase in OVER:
+                return f"The study has {self.state.phase}, so there is nothing to pause."
             self._absorb_until(time.monotonic() + 0.4)
             said = commands.perform(self._campaign, command)
             if self._campaign.stopping:

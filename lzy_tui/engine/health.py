@@ -10,6 +10,8 @@ from lzy_tui.study.scope import Point
 from lzy_tui.study.trial import BROKEN, Status, Trial
 
 STREAK = 8
+STREAK_DESPITE_OLD_TRIALS = 24
+"""When a GPU fills up, new trials die while old ones go on, so an old one's score is proof for only this long."""
 FAR_APART = 3
 FIRST_WAIT_SECONDS, LONGEST_WAIT_SECONDS = 2.0, 60.0
 
@@ -25,6 +27,8 @@ class Health:
     """How many tests have failed in a row."""
     retry_at: float = 0.0
     error: str = ""
+    probed_after: int = 0
+    """While probes judge the program, trials up to this number started too early to speak for it."""
     tested: bool = False
     """A trial of the present test has ended without a score."""
 
@@ -35,7 +39,8 @@ class Health:
 
     def note(self, trial: Trial) -> None:
         if trial.last is not None and trial.status is not Status.INTERRUPTED:
-            self.streak, self.testing, self.holds, self.tested = [], False, 0, False
+            if trial.number > self.probed_after:
+                self.streak, self.testing, self.holds, self.tested, self.probed_after = [], False, 0, False, 0
         elif trial.status in BROKEN:
             self.error = trial.note
             self.tested |= self.testing and trial.reason == Why.TEST
@@ -50,9 +55,10 @@ class Health:
         if not self.blocked:
             if len(self.streak) < STREAK:
                 return [], []
-            if any(trial.last is not None for trial in live):
-                self.streak = []
-                return [], []
+            if scoring := [trial.number for trial in live if trial.last is not None]:
+                self.streak = [] if max(scoring) > min(self.streak) else self.streak
+                if len(self.streak) < STREAK_DESPITE_OLD_TRIALS:
+                    return [], []
         elif not self.testing and time.monotonic() < self.retry_at:
             return [], self._excuse()
         if waiting or any(trial.reason == Why.TEST for trial in live):
@@ -73,7 +79,8 @@ class Health:
 
     def _tests(self, ledger: Ledger, arena: Arena) -> list[Wish]:
         if scored := _scored(ledger, arena):
-            entry = ledger.current[min(scored, key=lambda trial: (not trial.slot, trial.seconds)).number]
+            entry = ledger.current[min(scored, key=lambda trial: (trial.live, not trial.slot, trial.seconds)).number]
+            self.probed_after = self.probed_after or len(ledger.attempts)
             return [Wish(owner(entry), entry.point, entry.trial.repeat, Why.TEST, probe=True)]
         name = arena.contenders[0].name
         if self.holds:
@@ -86,7 +93,7 @@ class Health:
 
 def _scored(ledger: Ledger, arena: Arena) -> list[Trial]:
     trials = (entry.trial for entry in arena.entries.values())
-    return [trial for trial in trials if trial.number in ledger.current and ledger.goal.score(trial) is not None]
+    return [trial for trial in trials if trial.number in ledger.current and ledger.goal.shown(trial) is not None]
 
 
 def _far_apart(arena: Arena, count: int, seed: int) -> list[Point]:

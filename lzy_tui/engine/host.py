@@ -41,9 +41,8 @@ class Host:
 
     def check(self, request: Request) -> None:
         """Raises InputError (NoCommand among them) if the study could not start. Creates nothing."""
-        if self._lock.holder():
-            return
-        check_runner(revise(self._paths, self._stored("plan", Plan), request, starting=True).settings)
+        if not self._lock.holder():
+            check_runner(revise(self._paths, self._stored("plan", Plan), request, starting=True).settings)
         if request.checkpoint:
             read_checkpoint(Path(request.checkpoint))
 

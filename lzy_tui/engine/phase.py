@@ -18,9 +18,9 @@ def judge(campaign: Campaign, capacity: Capacity, disk_full: bool, watched: bool
         return Phase.HALTED, f"the program has never given a score: {error}"
     if _has_run_out(campaign, errors) and _wrap_up(campaign):
         campaign.controls.pause = None
-        failures = [trial for trial in ledger.trials() if trial.status in BROKEN] if not _has_scored(campaign) else []
+        failures = [trial for trial in ledger.trials() if trial.status in BROKEN] if not ledger.top() else []
         if failures:
-            return Phase.HALTED, f"the program has never given a score: {failures[-1].note}"
+            return Phase.HALTED, f"no trial has given a score: {failures[-1].note}"
         return Phase.ENDED, "; ".join(dict.fromkeys(filter(None, map(planner.exhausted, names))))
     if pause:
         return pause, "the search is paused"
@@ -51,7 +51,7 @@ def _wrap_up(campaign: Campaign) -> bool:
     """What waits for the end of the search. Returns False if it gave the engine more to do."""
     planner, turn = campaign.planner, campaign.turns
     campaign.follow_code(force=True)
-    campaign.versions.settle()
+    campaign.versions.settle(campaign.ledger.attempts.values())
     campaign.take_lineage()
     campaign.doubt_unproved_programs()
     planner.ready += [wish for wish in agenda.confirmations(campaign.ledger) if wish not in planner.ready]

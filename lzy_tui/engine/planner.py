@@ -122,7 +122,7 @@ class Planner:
         if not self._has_room(self._ledger.held, settings.max_trials):
             return f"the limit of {settings.max_trials} trials is reached"
         if not self._has_room(self._ledger.launched[contender], limit):
-            return f"its limit of {limit} trials is reached"
+            return f"{contender} has had its {limit} trials"
         answer = self._resting.get(contender)
         return answer.reason if answer and (isinstance(answer, End) or not self._ledger.live) else ""
 

@@ -31,7 +31,8 @@ class Request:
 
     options: dict[str, Any] = field(default_factory=dict)
     """Checked values, by the name of their setting. None takes a setting away."""
-    reuse: bool = False
+    reuse: int = 0
+    """How many of the program's last changes do not affect its scores."""
     checkpoint: str | None = None
     assume: dict[str, str] = field(default_factory=dict)
     directory: str = field(default_factory=os.getcwd)
@@ -65,7 +66,10 @@ def revise(paths: StudyPaths, earlier: Plan | None, request: Request, *, startin
         directory = os.path.normpath(paths.scope.parent / Path(settings.working_dir).expanduser())
     if not Path(directory).is_dir():
         raise InputError(directory, "the working directory is not there", "-wd DIR")
-    plan = Plan(settings, scopes, directory, shell.environment, saved, earlier.assumptions if earlier else ())
+    home = earlier.home if earlier and directory == earlier.directory and shell is earlier else str(paths.scope.parent)
+    plan = Plan(settings, scopes, directory, shell.environment, saved, earlier.assumptions if earlier else (), home)
+    for name, value in request.assume.items():
+        check_assumption(plan, name, value)
     for contender in plan.contenders.values():
         check_scope(paths, earlier, contender.name, contender.command, contender.scope, contender.scope_file)
     return plan
@@ -79,6 +83,14 @@ def check_scope(paths: StudyPaths, earlier: Plan | None, name: str, command: str
             if spot.name in before.scope.axis and spot.name not in (*scope.names, "dir", "seed"):
                 problem = f"{spot.name} is gone, and the command still has {{{spot.name}}}"
                 raise InputError(paths.place(file), problem, f"{spot.name},{before.scope[spot.name].values[0]}", 1)
+
+
+def check_assumption(plan: Plan, name: str, value: str) -> None:
+    parameters = [contender.scope[name] for contender in plan.contenders.values() if name in contender.scope.axis]
+    if parameters and not any(value in parameter.index for parameter in parameters):
+        raise InputError(
+            f"--assume {name}={value}", "is not in the scope", f"--assume {name}={parameters[0].values[0]}"
+        )
 
 
 def implied(options: dict[str, Any], strategy: str | None) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 import time
-from collections import Counter
+from collections import defaultdict
 from dataclasses import replace
 
 from lzy_tui.engine.agenda import Wish
@@ -24,7 +24,7 @@ class Slots:
         self._unsent: list[Job] = []
         self._orders: list[tuple[int, Orders]] = []
         self._ending: dict[int, str] = {}
-        self._losses: Counter[str] = Counter()
+        self._losses: defaultdict[str, float] = defaultdict(float)
 
     @property
     def occupied(self) -> int:
@@ -90,10 +90,10 @@ class Slots:
         why = self._ending.pop(number, None)
         if why and trial.status in (Status.STOPPED, Status.INTERRUPTED):
             return trial._replace(note=why)
-        if trial.status is Status.INTERRUPTED and why is None and not disk_full and trial.keeper:
-            self._losses[trial.id] += 1
+        if trial.status is Status.INTERRUPTED and why is None and not disk_full:
+            self._losses[trial.id] += 1 if trial.keeper else 1 / 8  # one that never began has harmed nothing
             if self._losses[trial.id] >= LOSSES:
-                note = f"lost {LOSSES} times, so it waits for the next start: {trial.note}"
+                note = f"lost again, so it waits for the next start: {trial.note}"
                 return trial._replace(status=Status.FAILED, last=None, excused=True, note=note)
         cannot_run = trial.status is Status.FAILED and trial.exit_code in CANNOT_RUN
         return trial._replace(last=None, excused=True) if cannot_run else trial

@@ -8,15 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lzy_tui.engine.books import Books
-from lzy_tui.engine.codebase import Codebase
-from lzy_tui.running.code import code_files
+from lzy_tui.engine.codebase import START_UP_SECONDS, Codebase
+from lzy_tui.running.code import code_files, executables
 from lzy_tui.study.lineage import CHANGING, Lineage
 from lzy_tui.study.plan import Plan
 from lzy_tui.study.trial import Status, Trial
 
-START_UP_SECONDS = 2.0
-"""For this long, or until its first score, a trial may still be reading its code."""
-_ABORTED = (-6, 134)
+_UNFINISHED_IN_A_ROW = 8
+"""A trial that was cut short may not have reached what it writes. It is heeded only where all end that way."""
 
 
 @dataclass
@@ -38,6 +37,8 @@ class Versions:
         self._values: dict[str, set[str]] = {}
         self._newest: dict[str, str] = {}
         self._ended: list[Trial] = []
+        self._since_done = _UNFINISHED_IN_A_ROW
+        self._alike: dict[str, str] = {}
         self._scan_at = self._list_at = 0.0
         self.lineage = Lineage()
 
@@ -45,7 +46,8 @@ class Versions:
         """Watch the programs of this plan."""
         self._key_of, self._values = {}, {}
         for contender in plan.contenders.values():
-            facts = contender.command, plan.settings.score, plan.directory
+            found = executables(contender.command, plan.environment.get("PATH"))
+            facts = contender.command, plan.settings.score, plan.directory, found
             key = self._key_of[contender.name] = hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
             if key not in self._codebases:
                 self._codebases[key] = Codebase(*facts)
@@ -58,6 +60,7 @@ class Versions:
 
     def trial_ended(self, trial: Trial) -> None:
         self._ended.append(trial)
+        self._since_done = 0 if trial.status is Status.DONE else self._since_done + 1
 
     def scan(self, live: Iterable[Trial], force: bool = False) -> list[Trial]:
         """Look at the files, as often as a twentieth of our time allows. Returns the trials that were starting up
@@ -66,12 +69,12 @@ class Versions:
             return []
         now, ended, self._ended = time.time(), self._ended, []
         trials, doubtful = [*live, *ended], list[Trial]()
-        added = self._list(now) if time.monotonic() >= self._list_at else set()
+        added = self._list(now, bool(trials)) if time.monotonic() >= self._list_at else set()
         began = time.monotonic()
         for key in self._values:
             codebase, before = self._codebases[key], self._newest.get(key)
             changed = codebase.scan(now, busy=bool(trials))
-            whole = [t.started for t in ended if t.version in codebase.snapshots and _ran_through(t)]
+            whole = [t.started for t in ended if t.version in codebase.snapshots and self._ran_through(t)]
             learnt = bool(whole) and codebase.trial_ran_through(max(whole), now)
             if changed is not None or learnt or key in added or not before:
                 self._newest[key] = codebase.version()
@@ -80,11 +83,17 @@ class Versions:
         self._scan_at = began + 20 * (time.monotonic() - began)
         return doubtful
 
-    def _list(self, now: float) -> set[str]:
+    def _ran_through(self, trial: Trial) -> bool:
+        usual_end = trial.status in (Status.FAILED, Status.TIMEOUT) and self._since_done >= _UNFINISHED_IN_A_ROW
+        return trial.status is Status.DONE or (usual_end and trial.last is not None)
+
+    def _list(self, now: float, busy: bool) -> set[str]:
         began, added = time.monotonic(), set()
         for key, values in self._values.items():
             base = self._codebases[key]
-            if base.add(code_files(base.command, Path(base.directory), values, first=not base.snapshots), now):
+            last_end = now if busy else max((trial.updated for trial in self._books.trials()), default=0)
+            names = values | set(base.executables)
+            if base.add(code_files(base.command, Path(base.directory), names, last_end if base.snapshots else 0), now):
                 added.add(key)
         self._list_at = time.monotonic() + max(5.0, 100 * (time.monotonic() - began))
         return added
@@ -99,19 +108,25 @@ class Versions:
     def launching(self, contender: str) -> str:
         return self._record.launching[contender]
 
-    def settle(self) -> None:
+    def settle(self, trials: Iterable[Trial]) -> None:
+        edges = [edge for trial in trials for edge in (trial.updated - trial.seconds, trial.updated)]
         for key in self._values:
-            self._codebases[key].settle()
+            self._codebases[key].settle(edges)
             self._save(key)
 
-    def reuse(self, earlier: str, later: str) -> None:
-        self._record.reused.append([earlier, later])
+    def reuse(self, earlier: str, contender: str) -> None:
+        self._record.reused.append([earlier, self.launching(contender)])
         self._relate()
+
+    def reuses(self, contender: str) -> int:
+        """How many earlier versions the user has merged into this contender's code as it now is."""
+        return sum(self._alike[later] == self._alike[self.launching(contender)] for _, later in self._record.reused)
 
     def difference(self, earlier: str, later: str) -> str:
         """What changed between two versions, in a few words."""
         old, new = (next(base for base in self._codebases.values() if v in base.snapshots) for v in (earlier, later))
         facts = {"the command": "command", "the score pattern": "pattern", "the working directory": "directory"}
+        facts |= {"what the command finds through PATH": "executables"} if old.command == new.command else {}
         changed = [words for words, fact in facts.items() if getattr(old, fact) != getattr(new, fact)]
         for path, file in new.files.items():
             if path in old.files and file.is_code and old.content(earlier, path) != new.content(later, path):
@@ -130,14 +145,11 @@ class Versions:
             firsts: dict[frozenset[tuple[str, str]], str] = {}
             for version in codebase.snapshots:
                 merged[version] = firsts.setdefault(frozenset(codebase.code_changes(version).items()), version)
+        self._alike = merged
         for pair in self._record.reused:
             kept, dropped = (merged[version] for version in pair)
             merged = {version: kept if group == dropped else group for version, group in merged.items()}
         self.lineage = Lineage({name: merged[version] for name, version in self._record.launching.items()}, merged)
-
-
-def _ran_through(trial: Trial) -> bool:
-    return trial.status is Status.DONE or (trial.exit_code in _ABORTED and trial.last is not None)
 
 
 def _caught_starting(base: Codebase, trials: list[Trial], changed: dict[str, float], newest: str) -> Iterator[Trial]:

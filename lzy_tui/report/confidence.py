@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from lzy_tui.report.words import score_text
 from lzy_tui.study.ledger import Entry, Ledger, mean
+from lzy_tui.study.trial import BROKEN
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,15 @@ def spread_of(ledger: Ledger, entry: Entry, fresh: bool = True) -> Spread | None
 
 def verdict(ledger: Ledger) -> str:
     """Whether the winner stands clear of the other finalists, by their differences seed for seed. Empty until then."""
+    runs = (entry.trials.get(seed) for entry in ledger.finalists() for seed in ledger.plan.fresh_seeds)
+    lost = sum(1 for trial in runs if trial and trial.status in BROKEN and ledger.goal.score(trial) is None)
+    losses = (
+        f"{lost} of the finalists' fresh runs gave no score. Try: retry --failed, or --confirm 0 if {{seed}} is a fold."
+    )
+    return " ".join(filter(None, (_clearance(ledger), losses if lost else "")))
+
+
+def _clearance(ledger: Ledger) -> str:
     if len(confirmed := ledger.confirmed()) < 2:
         return ""
     winner, close = confirmed[0], []

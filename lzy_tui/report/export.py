@@ -33,7 +33,7 @@ def _record(view: StudyView, trial: Trial, now: float) -> _Record:
         "id": trial.id,
         "status": trial.status.value,
         "score": ledger.goal.shown(trial),
-        "values": ledger.assumed(trial, entry.arena.scope) if entry else trial.config,
+        "values": ledger.plan.assumed(trial, entry.arena.scope) if entry else trial.config,
         "peak": ledger.goal.peak(trial),
         "mean": entry.score if entry else None,
         "seconds": round(trial.age(now), 3),
@@ -96,7 +96,7 @@ def _xlsx(records: list[_Record]) -> bytes:
                 if numbers[cell] is not None:
                     sheet.write_number(at, column, numbers[cell])
                 elif cell:
-                    sheet.write_string(at, column, cell)
+                    sheet.write_string(at, column, cell.encode(errors="backslashreplace").decode())
         sheet.autofilter(0, 0, at, column)
     return data.getvalue()
 

@@ -31,7 +31,8 @@ class Progress:
         word, why = condition(view.state, view.engine)
         if word not in OVER and self._condition != (now := (word, "" if word == Phase.RUNNING else why)):
             self._condition = now
-            yield f"{clock} {word}" + (f": {why}" if now[1] else "")
+            why = f"lzy-tui resume {view.paths.typed} goes on" if word in (Phase.PAUSED, Phase.FROZEN) else now[1]
+            yield f"{clock} {word}" + (f": {why}" if why else "")
         notices = set(view.state.notices.values())
         if word == Phase.RUNNING and view.state.slots and not view.state.usable and why:
             notices.add(f"waiting: {why}")

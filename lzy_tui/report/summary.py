@@ -19,14 +19,21 @@ _VALUES_SHOWN = 25
 def closing_lines(view: StudyView) -> list[str]:
     ledger, lines = view.ledger, status_lines(view.glance())
     lines += (f"note    {hint}" for hint in unread_hints(ledger))
+    for row in contender_rows(ledger, view.state, time.time()) if ledger.plan.war else ():
+        if row.last_error and not row.best:
+            lines.append(f"note    {row.name} has no score: {row.last_error.note}")
     failures = [trial for trial in ledger.attempts.values() if trial.note and trial.status is not Status.DONE]
     if failures and (view.state.phase is Phase.HALTED or not ledger.top()):
         lines.append(f"log     {view.paths.attempt(failures[-1]).log}")
+    elif ledger.counts[Status.FAILED] > ledger.counts[Status.DONE] > 0:
+        lines.append(
+            f"note    most trials failed. If not through their values: lzy-tui retry {view.paths.typed} --failed"
+        )
     if confirmed := ledger.confirmed():
-        lines += ["", "Finalists, on fresh seeds", *_ranking(ledger, confirmed), *filter(None, [verdict(ledger)])]
+        lines += ["", "Finalists, on fresh seeds", *_ranking(ledger, confirmed)]
     elif (top := ledger.top()) and ledger.plan.settings.repeats > 1:
         lines.append(f"spread  {spread_of(ledger, top)}")
-    return lines
+    return [*lines, *filter(None, [verdict(ledger)])]
 
 
 def summary_lines(view: StudyView) -> list[str]:

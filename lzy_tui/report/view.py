@@ -81,7 +81,7 @@ class StudyView:
         headline = self.ledger.headline()
         best = self.ledger.attempts[headline.best] if headline.best else None
         state, live = replace(self.state, headline=headline), list(self.ledger.live.values())
-        return Glance(self.paths, self.plan, state, self.engine, best, live)
+        return Glance(self.paths, self.plan, state, self.engine, best and _as_it_counts(self.plan, best), live)
 
 
 def snapshot(paths: StudyPaths) -> StudyView:
@@ -104,12 +104,20 @@ def glance(paths: StudyPaths) -> Glance:
     if not engine and (running or _scopes_now(paths, plan) != plan.scopes):
         return snapshot(paths).glance()
     best = store.attempts(state.headline.best)[0] if state.headline.best else None
-    return Glance(paths, plan, state, engine, best, store.attempts(live=True))
+    return Glance(paths, plan, state, engine, best and _as_it_counts(plan, best), store.attempts(live=True))
 
 
 def as_its_keeper_has_it(paths: StudyPaths, trial: Trial) -> Trial:
     attempt = paths.attempt(trial)
     return trial.after(report) if trial.live and (report := attempt.outcome() or attempt.progress()) else trial
+
+
+def _as_it_counts(plan: Plan, trial: Trial) -> Trial:
+    """With the values that `--assume` has given it, so that its config suits the program of today."""
+    if not plan.assumptions:
+        return trial
+    values = plan.assumed(trial, plan.contenders.get(trial.contender, next(iter(plan.contenders.values()))).scope)
+    return trial._replace(names=tuple(values), values=tuple(values.values()))
 
 
 def _scopes_now(paths: StudyPaths, plan: Plan) -> dict[str, str]:

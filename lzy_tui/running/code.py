@@ -1,6 +1,7 @@
 """Which files make up the user's program: its code, and never its data, its notes or its results."""
 
 import contextlib
+import glob
 import hashlib
 import os
 import re
@@ -46,25 +47,35 @@ class _Role(Enum):
     WRITTEN = auto()
 
 
-def code_files(command: str, directory: Path, values: Iterable[str], first: bool) -> dict[str, Kind]:
-    """By absolute path. Configuration that Git does not track is taken only at `first`: later, trials wrote it."""
+def code_files(command: str, directory: Path, values: Iterable[str], idle_since: float) -> dict[str, Kind]:
+    """By absolute path. Trials write configuration too, so what Git does not track is taken only if it was saved after
+    `idle_since`, when the last trial ended."""
     found: dict[str, Kind] = {}
     named = [*_named(command, directory), *((directory / value, _Role.NONE) for value in values)]
-    tracked, untracked = _git(directory, "--cached"), _git(directory, "--others", "--exclude-standard")
+    tracked = _git(directory, "--cached", "--recurse-submodules")
     for path in tracked:
         if kind := _kind(path):
             found[str(path)] = kind
-    for path in untracked:
-        if len(found) < MAX_FILES and (first or path.suffix.lower() in _SOURCE) and (kind := _kind(path)):
-            found[str(path)] = kind
+    for path in _git(directory, "--others", "--exclude-standard")[: MAX_FILES - len(found)]:
+        with contextlib.suppress(OSError):
+            if (path.suffix.lower() in _SOURCE or path.stat().st_ctime > idle_since) and (kind := _kind(path)):
+                found[str(path)] = kind
     for path, role in named:
         if not os.path.isfile(path) or not (kind := _kind(path, role)):  # noqa: PTH113 (Path raises on a long name)
             continue
         found[os.path.normpath(path)] = kind
         if kind is Kind.SCRIPT and path.suffix.lower() in _SOURCE and path not in tracked:
             for sibling in path.parent.glob(f"*{path.suffix}"):  # without Git, these are what a script imports
-                found.setdefault(os.path.normpath(sibling), Kind.SOURCE)
+                if kind := _kind(sibling):
+                    found.setdefault(os.path.normpath(sibling), kind)
     return found
+
+
+def executables(command: str, search_path: str | None) -> list[str]:
+    """What the command finds through PATH, the system's own tools apart: another environment is another program."""
+    verbs = {verb for verb, _, _ in _words(command) if verb and "/" not in verb}
+    found = filter(None, (shutil.which(verb, path=search_path) for verb in verbs))
+    return sorted(path for path in found if not path.startswith(_SYSTEM))
 
 
 def digest(path: str) -> str:
@@ -72,38 +83,42 @@ def digest(path: str) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:20]
 
 
-def _named(command: str, directory: Path) -> Iterator[tuple[Path, _Role]]:
-    """Each word as a path. Of each simple command, the first source file is the one that it runs."""
+def _words(command: str) -> Iterator[tuple[str, str, str]]:
+    """Each word, after the first word of its simple command (once that has come) and the word before it."""
     lexer = shlex.shlex(command.replace("\n", " ; "), posix=True, punctuation_chars=True)
     lexer.whitespace_split, lexer.commenters = True, ""
-    words: list[str] = []
+    verb = previous = ""
     with contextlib.suppress(ValueError):
-        words.extend(part for word in lexer for part in word.split())  # the inner split opens up sh -c '…'
-    verb, previous, ran = "", "", False
-    for word in words:
-        if word[0] in ";&|()":
-            verb, previous, ran = "", "", False
-            continue
+        for word in (part for word in lexer for part in word.split()):  # the inner split opens up sh -c '…'
+            if word[0] in ";&|()":
+                verb = previous = ""
+                continue
+            verb = verb or ("" if "=" in word or word in ("exec", "env", "nice", "time") else word)
+            yield verb, previous, word
+            previous = word
+
+
+def _named(command: str, directory: Path) -> Iterator[tuple[Path, _Role]]:
+    """Each word as a path. Of each simple command, the first source file is the one that it runs."""
+    ran = False
+    for verb, previous, word in _words(command):
         name = os.path.expandvars(os.path.expanduser(word.rpartition("=")[2]))  # noqa: PTH111 (Path may raise)
+        role, flag, ran = _Role.NONE, word.partition("=")[0] if "=" in word else previous, ran and bool(previous)
         if previous == "cd":
             directory /= name
         elif previous == "-m":
             module = directory / name.replace(".", "/")
-            for path in (Path(f"{module}.py"), module / "__main__.py"):
-                yield path, _Role.RUN
-        elif not verb and "=" not in word:
-            verb = word
-            if "/" not in word and (found := shutil.which(word)) and not found.startswith(_SYSTEM):
-                yield Path(found), _Role.NONE
-        role, flag = _Role.NONE, word.partition("=")[0] if "=" in word else previous
-        if verb in _WRITERS or previous.endswith(">") or previous == "-o":
+            yield from ((path, _Role.RUN) for path in (Path(f"{module}.py"), module / "__main__.py"))
+        elif verb in _WRITERS or previous.endswith(">") or previous == "-o":
             role = _Role.WRITTEN
-        elif re.match(r"-.*(conf|cfg)", flag):
+        elif re.match(r"-(?!.*(save|dump|out|write)).*(conf|cfg)", flag):
             role = _Role.CONFIGURATION
         elif not (ran or "=" in word) and Path(name).suffix.lower() in (*_SOURCE, ".ipynb"):
             role, ran = _Role.RUN, True
         yield directory / name, role
-        previous = word
+        if re.fullmatch(r"[^{}]+/[^{}/]*\{[^{}]+\}[^{}/]*\.\w+", name) and role is not _Role.WRITTEN:
+            choices = re.sub(r"\{[^{}]+\}", "*", glob.escape(str(directory / name)))  # conf/{model}.yaml
+            yield from ((Path(path), role) for path in glob.glob(choices)[:100])  # noqa: PTH207 (it may be absolute)
 
 
 def _git(directory: Path, *which: str) -> list[Path]:
@@ -127,12 +142,17 @@ def _may_be_code(name: str) -> bool:
 
 def _kind(path: Path, role: _Role = _Role.NONE) -> Kind | None:
     suffix = path.suffix.lower()
+    if role is _Role.NONE and re.match(r"best[_.-]", path.name):
+        return None  # written only at an improvement, which would look like an edit
     if suffix in _SOURCE or path.name == "Makefile" or role is _Role.RUN:
         return {_Role.RUN: Kind.SCRIPT, _Role.WRITTEN: Kind.OTHER}.get(role, Kind.SOURCE)
     json_configuration = suffix == ".json" and _CONFIGURATION_WORD.search("/".join(path.parts[-2:]))
-    if suffix in _CONFIGURATION or json_configuration or role is _Role.CONFIGURATION:
-        a_study_s_own = suffix == ".toml" and path.with_suffix("").exists()
-        return None if a_study_s_own or _RESULT_NAME.search(path.stem.lower()) else Kind.OTHER
+    if suffix == ".toml" and (path.stem.endswith(".config") or (path.parent / ".lzy" / path.stem).exists()):
+        return None  # a study's settings
+    if role is _Role.CONFIGURATION:
+        return Kind.OTHER
+    if suffix in _CONFIGURATION or json_configuration:
+        return None if _RESULT_NAME.search(path.stem.lower()) else Kind.OTHER
     if suffix in _BUILT:
         return Kind.OTHER
     with contextlib.suppress(OSError):

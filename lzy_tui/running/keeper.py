@@ -66,7 +66,7 @@ class Keeper:
                 started = os.read(lock, 512).decode()
                 outcome = self._lost(job, started) if started or job.adopt else self._run(job, lock)
                 told = self._store(attempt, outcome)
-        except OSError as error:
+        except (OSError, UnicodeError) as error:
             outcome = _unable(error)
         finally:
             if lock is not None:
@@ -173,8 +173,9 @@ def _beats(attempt: Attempt) -> bool:
     return time.time() - attempt.lock.stat().st_mtime < _RECENT_SECONDS
 
 
-def _unable(error: OSError) -> Report:
+def _unable(error: OSError | UnicodeError) -> Report:
     """The outcome of a trial that could not be started. Exit 127 is never held against its values."""
-    if error.errno in _NO_ROOM:
+    if isinstance(error, OSError) and error.errno in _NO_ROOM:
         return Report(Status.INTERRUPTED, note=DISK_FULL, host=HOST, keeper=os.getpid())
-    return Report(Status.FAILED, exit_code=127, note=f"could not start on {HOST}: {error}", host=HOST)
+    fix = ". Try: LC_ALL=C.UTF-8" if isinstance(error, UnicodeError) else ""
+    return Report(Status.FAILED, exit_code=127, note=f"could not start on {HOST}: {error}{fix}", host=HOST)

@@ -12,7 +12,7 @@ from lzy_tui.study.lineage import Lineage
 from lzy_tui.study.plan import Contender, Plan
 from lzy_tui.study.scope import Point, Scope
 from lzy_tui.study.state import Headline
-from lzy_tui.study.trial import Status, Trial
+from lzy_tui.study.trial import Goal, Status, Trial
 
 
 @dataclass(eq=False, slots=True)
@@ -57,12 +57,11 @@ class Ledger:
         self.live: dict[int, Trial] = {}
         self.counts: Counter[Status] = Counter()
         self.launched: Counter[str] = Counter()
-        """Current trials, but for interrupted ones, by the contender that chose them."""
+        """The search's current trials, by the contender that chose them: no interrupted ones, no confirmations."""
         self.arenas: list[Arena] = []
         self.arena_of: dict[str, Arena] = {}
         self._top: dict[str | None, Entry | None] = {}
         self._finalists: list[Entry] | None = None
-        self._displaced: dict[tuple[Entry, int], Trial] = {}
         for contender in plan.contenders.values():
             version = lineage.current.get(contender.name, "")
             arena = next((a for a in self.arenas if (a.version, a.scope) == (version, contender.scope)), None)
@@ -94,7 +93,7 @@ class Ledger:
         """The point of `scope` that the trial ran, if any."""
         point = trial.values
         if self.plan.assumptions or trial.names != scope.names:
-            values = self.assumed(trial, scope)
+            values = self.plan.assumed(trial, scope)
             if values.keys() != scope.axis.keys():
                 return None
             point = tuple(values[name] for name in scope.names)
@@ -102,22 +101,10 @@ class Ledger:
             point = scope.resolve(point)
         return point if scope.holds(point) else None
 
-    def assumed(self, trial: Trial, scope: Scope) -> dict[str, str]:
-        """The trial's values, with what the user has since said that it ran with."""
-        values = trial.config
-        for each in self.plan.assumptions:
-            if trial.number <= each.through and each.name in scope.axis and values.get(each.name) == each.was:
-                values[each.name] = each.value
-        return values
-
     def _place(self, entry: Entry, trial: Trial) -> None:
         old = entry.trials.get(trial.repeat)
-        if old and old.number != trial.number:
-            if not self._displaces(trial, old):
-                return
-            self._displaced[entry, trial.number] = old
-        elif (earlier := self._displaced.get((entry, trial.number))) and not self._displaces(trial, earlier):
-            trial = earlier
+        if old and old.number != trial.number and not displaces(self.goal, trial, old):
+            return
         before = None if entry.score is None else _standing(entry)
         entry.trials[trial.repeat] = trial
         scores = self.scores(entry, self.plan.search_seeds)
@@ -126,13 +113,14 @@ class Ledger:
         entry.rank = (len(scores) == len(self.plan.search_seeds), worth)
         if entry.twin:
             return
+        searched = trial.repeat in self.plan.search_seeds
         if old:
             del self.current[old.number]
             self.counts[old.status] -= 1
-            self.launched[old.contender] -= old.status is not Status.INTERRUPTED
+            self.launched[old.contender] -= searched and old.status is not Status.INTERRUPTED
         self.current[trial.number] = entry
         self.counts[trial.status] += 1
-        self.launched[trial.contender] += trial.status is not Status.INTERRUPTED
+        self.launched[trial.contender] += searched and trial.status is not Status.INTERRUPTED
         if (self._top or self._finalists is not None) and before != (None if entry.score is None else _standing(entry)):
             self._rank_again(entry, fell=before is not None and _standing(entry) < before)
 
@@ -143,18 +131,6 @@ class Ledger:
                 del self._top[name]
             elif name in (None, entry.trial.contender) and entry.score is not None:
                 self._top[name] = max(top, entry, key=_standing) if top else entry
-
-    def _displaces(self, trial: Trial, old: Trial) -> bool:
-        """Later attempts stand, but a retry that is cut short loses no result, and neither does a new `@if`."""
-        if (trial.status is Status.INTERRUPTED) != (old.status is Status.INTERRUPTED):
-            return old.status is Status.INTERRUPTED
-        ours, theirs = self.goal.score(trial), self.goal.score(old)
-        if theirs is not None and not trial.live:
-            if ours is None or (trial.status is Status.KILLED and old.status is Status.DONE):
-                return False
-            if trial.config != old.config:
-                return self.goal.sign * ours > self.goal.sign * theirs
-        return trial.number > old.number
 
     def scores(self, entry: Entry, seeds: range) -> list[float]:
         """The scores that count among these repeats."""
@@ -177,7 +153,7 @@ class Ledger:
     @property
     def held(self) -> int:
         """The trials that count towards `--max-trials`."""
-        return len(self.current) - self.counts[Status.INTERRUPTED]
+        return self.launched.total()
 
     def leaders(self, count: int, contender: str | None = None) -> list[Entry]:
         """The best configurations by the search's own scores. Of equals, the earlier wins."""
@@ -204,7 +180,8 @@ class Ledger:
         if not (self.plan.confirm and (top := self.top()) and ended(top) and all(map(ended, self.finalists()))):
             return []
         fresh = {entry: scores for entry in self.finalists() if (scores := self.scores(entry, self.plan.fresh_seeds))}
-        return sorted(fresh, key=lambda entry: (len(fresh[entry]), self.goal.sign * mean(fresh[entry])), reverse=True)
+        most = len(self.plan.fresh_seeds) / 2  # one lost run does not cost a finalist its place
+        return sorted(fresh, key=lambda e: (len(fresh[e]) > most, self.goal.sign * mean(fresh[e])), reverse=True)
 
     def best(self) -> tuple[Entry, list[float]] | None:
         """The winner and the scores that it is judged by: those of its fresh seeds, once it is confirmed."""
@@ -217,7 +194,19 @@ class Ledger:
         if not (best := self.best()):
             return Headline(counts)
         entry, scores = best
-        return Headline(counts, entry.trial.number, mean(scores), len(scores))
+        # Where a run that counts is not done, that one stands for the winner, so that its status is shown.
+        cut_short = (t for t in entry.trials.values() if t.status is not Status.DONE and self.goal.score(t) is not None)
+        return Headline(counts, next(cut_short, entry.trial).number, mean(scores), len(scores))
+
+
+def displaces(goal: Goal, trial: Trial, old: Trial) -> bool:
+    """Which of two attempts stands for a trial: the later, but a result gives way only to one as whole."""
+    ours, theirs = goal.score(trial), goal.score(old)
+    if ours is None or theirs is None:
+        return trial.number > old.number if ours is theirs else theirs is None
+    if trial.config != old.config:  # a new @if has made them one
+        return goal.sign * ours > goal.sign * theirs
+    return (trial.status is Status.DONE, trial.number) > (old.status is Status.DONE, old.number)
 
 
 def mean(scores: list[float]) -> float:

@@ -9,7 +9,7 @@ from lzy_tui.study.scope import Scope
 from lzy_tui.study.scope_file import parse_scope
 from lzy_tui.study.settings import ContenderSettings, Settings
 from lzy_tui.study.template import gives_seed
-from lzy_tui.study.trial import Goal
+from lzy_tui.study.trial import Goal, Trial
 
 HOUSE_CONTENDERS = ("auto", "sa", "vsa", "base", "random")
 """Who competes in a war that lists no contenders."""
@@ -26,7 +26,8 @@ class Assumption:
     name: str
     was: str | None
     """None where they lacked the name."""
-    value: str
+    value: str | None
+    """None where the name has left the scope."""
     through: int
 
 
@@ -57,6 +58,8 @@ class Plan:
     saved: dict[str, Any] = field(default_factory=dict)
     """What the settings file held when it was last read, to tell what a later edit changes."""
     assumptions: tuple[Assumption, ...] = ()
+    home: str = ""
+    """Where the scope file was when `directory` was chosen."""
 
     @property
     def war(self) -> bool:
@@ -97,6 +100,18 @@ class Plan:
     @cached_property
     def fresh_seeds(self) -> range:
         return range(self.settings.repeats, self.settings.repeats + max(FRESH_SEEDS, self.settings.repeats))
+
+    def assumed(self, trial: Trial, scope: Scope) -> dict[str, str]:
+        """The trial's values, with what the user has since said of those that `scope` does not have."""
+        values = trial.config
+        for each in self.assumptions:
+            if trial.number > each.through or values.get(each.name) != each.was:
+                continue
+            if each.value is None and each.name not in scope.axis:
+                del values[each.name]
+            elif each.value is not None and each.name in scope.axis and each.was not in scope[each.name].index:
+                values[each.name] = each.value
+        return values
 
 
 def entrants(settings: Settings) -> Iterator[ContenderSettings]:

@@ -82,8 +82,14 @@ def test_results_from_before_a_new_name_count_once_the_user_says_which_value_the
     lab.scope("x,1,2\ny,0,5\ndata,/new")
     lab.run("--assume", "y=0", "--assume", "data=/new")
     assert len(lab.ledger("start")) == 4 and [t["score"] for t in lab.collect()] == [0.1, 0.2, 0.15, 0.25]
+    lab.scope("x,1,2\ny,0\ndata,/new")
+    assert lab.do("best") == "data = /new\nx = 2\ny = 0\n"
     lab.scope("x,1,2\ny,0,5\ndata,/other")
     assert "data is no longer /new" in lab.run().stdout and len(lab.ledger("start")) == 8
+    lab.scope("x,1,2\ny,0,5")
+    lab.run("--assume", "y=7", "--seed", "3", code=2)
+    lab.run("--assume", "data=/other")
+    assert len(lab.ledger("start")) == 8 and "seed" not in (lab.folder / "scope.config.toml").read_text()
 
 
 def test_the_direction_and_the_score_that_counts_can_change_without_running_anything(lab):
@@ -148,6 +154,20 @@ def test_a_spell_of_failures_is_not_blamed_on_the_values(lab):
     assert [trial["status"] for trial in lab.collect()] == ["done"] * 16
 
 
+def test_a_trial_from_before_a_spell_does_not_vouch_for_the_program_for_ever(lab):
+    lab.scope("x,@int 1 40")
+    lab.write("t.sh", "test -e broken && exit 1; echo laozhongyi_$1; while test -e hold -a $1 = 1; do sleep 0.02; done")
+    lab.write("hold", "")
+    engine = lab.start("-pc", "1", command="sh t.sh {x}")
+    lab.scoring(1)
+    lab.write("broken", "")
+    Control(lab.paths).configure(slots=2)
+    until(lambda: "holding" in lab.output())
+    for name in ("broken", "hold"):
+        (lab.folder / name).unlink()
+    assert engine.wait() == 0 and len(lab.trials("done")) == 40
+
+
 @pytest.mark.parametrize("bad_first", [True, False])
 def test_values_that_really_fail_fail_once(lab, bad_first):
     lab.scope("x,@int 1 20")
@@ -177,8 +197,10 @@ def test_an_interrupted_retry_loses_no_result(lab):
     (lab.folder / "open").unlink()
     lab.do("retry", "best")
     lab.start(command=None)
-    lab.scoring(1)
+    until(lambda: len(lab.ledger("start")) == 2)
+    assert lab.do("best") == "gate = open\nx = 4\n"
     lab.do("stop")
+    assert "status   done" in lab.do("cat", lab.collect()[0]["id"])
     assert [(t["status"], t["score"]) for t in lab.collect()] == [("done", 0.4)] and "best    0.4" in lab.do("status")
 
 
@@ -213,7 +235,20 @@ def test_three_finalists_are_confirmed_by_default_when_the_program_takes_a_seed(
     said = lab.run(command="echo laozhongyi_$(( ({x} + 1) * ({seed} + 1) % 5 ))").stdout
     assert len(lab.collect()) == 4 + 3 * 5 and "does not stand clear" in said
     lab.lzy("scope.config")
-    assert len(lab.collect()) == 19
+    assert len(lab.collect()) == 19 and lab.view().ledger.held == 4
+
+
+def test_when_repeats_are_raised_under_a_limit_the_leaders_get_theirs_first(lab):
+    lab.scope("x,@int 1 9")
+    lab.run("--confirm", "0", command="echo laozhongyi_{x}; test {seed} != 2")
+    said = lab.lzy("scope.config", "--repeats", "3", "--max-trials", "13").stdout
+    assert lab.do("best") == "x = 9\n" and "mean of 3 runs, status failed" in said
+
+
+def test_one_lost_confirmation_does_not_cost_the_winner_its_place(lab):
+    lab.scope("x,1,2,30")
+    said = lab.run(command="test {x}{seed} != 303 && echo laozhongyi_{x}.{seed}").stdout
+    assert lab.do("best") == "x = 30\n" and "1 of the finalists' fresh runs gave no score" in said
 
 
 def test_a_laozhongyi_checkpoint_is_taken_in(lab):

@@ -2,6 +2,7 @@
 
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
@@ -59,6 +60,58 @@ def test_reuse_merges_the_two_versions(study):
     run(study, "--reuse", "--max-trials", "none")
     assert runs(study) == "12345" and scores(study) == [10.1, 10.2, 10.3, 20.4, 20.5]
     assert "changed" not in run(study) and runs(study) == "12345"
+
+
+def test_the_same_reuse_twice_does_not_reach_further_back(study):
+    for version in (9, 2):
+        edit(study, version)
+        run(study, "--max-trials", "2")
+    edit(study, 3)
+    for _ in range(2):
+        assert "--reuse --reuse" in run(study, "--reuse") and scores(study) == [20.1, 20.2]
+    run(study, "--reuse", "--reuse", "--max-trials", "3")
+    assert len(runs(study)) == 5 and "changed" not in study.do("status")
+
+
+def test_edits_are_seen_where_every_trial_ends_in_failure_or_an_earlier_edit_went_unproved(study):
+    study.write("c.yaml", "MODEL=1")
+    study.write("model.sh", ". ./c.yaml")
+    track(study)
+    study.write("hold.1", "")
+    command = "sh train.sh {x}; exit 1"
+    engine = study.start("-pc", "1", "--max-trials", "1", command=command)
+    study.scoring(1)
+    study.write("c.yaml", "MODEL=2")
+    (study.folder / "hold.1").unlink()
+    engine.wait()
+    study.write("c.yaml", "MODEL=3")
+    run(study, command=command)
+    assert scores(study) == [13.1]
+    study.write("hold.2", "")
+    engine = study.start("--max-trials", "3", command=None)
+    study.scoring(1)
+    study.write("c.yaml", "MODEL=4")
+    (study.folder / "hold.2").unlink()
+    engine.wait()
+    assert {int(score) for score in scores(study)} == {14}
+
+
+def test_the_same_command_from_another_environment_is_another_program(lab):
+    lab.scope("x,1")
+    for name in "12":
+        (lab.folder / name).mkdir()
+        lab.write(f"{name}/train", f"#!/bin/sh\necho laozhongyi_{name}")
+        (lab.folder / name / "train").chmod(0o755)
+        said = lab.run(command="train {x}", env={"PATH": f"{lab.folder / name}:{lab.env['PATH']}"})
+    assert scores(lab) == [2] and "finds through PATH" in said.stdout
+
+
+def test_clean_just_after_an_edit_still_spares_the_best(study):
+    run(study, command="echo model > {dir}/model; sh train.sh {x}")
+    study.scope("x,1,2,3,4,5\ny,0")
+    study.do("clean", "--keep", "2")
+    kept = [t["score"] for t in study.collect("--all") if (Path(t["log"]).parent / "files").exists()]
+    assert kept == [10.4, 10.5]
 
 
 @pytest.mark.parametrize("in_git", [True, False])

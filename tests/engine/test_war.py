@@ -62,9 +62,18 @@ def test_an_exhausted_or_broken_contender_drops_out_alone(lab):
         "name = 'plain'",
         head="command = 'echo laozhongyi_{x}'\nslots = 3\n",
     )
-    lab.lzy("scope.config")
+    assert "broken has no score" in lab.lzy("scope.config").stdout
     assert Counter(t["contender"] for t in lab.collect() if t["status"] == "done") == {"capped": 3, "plain": 30}
     assert not lab.trials("failed") and "missing.sh" in lab.view().state.standings["broken"].out
+
+
+def test_a_removed_contender_s_results_never_pass_for_another_s(lab):
+    lab.scope("x,1,2")
+    head = "command = 'echo laozhongyi_{x}'\n"
+    contenders(lab, "name = 'net'", "name = 'forest'\ncommand = 'echo laozhongyi_9{x}'", head=head)
+    lab.lzy("scope.config")
+    contenders(lab, "name = 'net'", head=head)
+    assert "best    2 " in lab.lzy("scope.config", "--reuse").stdout
 
 
 def test_our_own_strategies_share_their_results(lab):

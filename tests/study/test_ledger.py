@@ -43,7 +43,7 @@ def test_a_ledger_kept_as_trials_run_equals_one_read_back_after_a_crash(events):
 
 
 def test_a_retry_that_is_cut_short_loses_no_result():
-    for status, last in ((Status.INTERRUPTED, 0.9), (Status.KILLED, 0.1), (Status.FAILED, None)):
+    for status, last in ((Status.INTERRUPTED, 0.9), (Status.KILLED, 0.1), (Status.FAILED, None), (Status.FAILED, 0.1)):
         books = ledger(trials=[trial(1, "1", Status.DONE, 0.5), trial(2, "1"), trial(2, "1", status, last)])
         assert books.headline().score == 0.5
     assert ledger(trials=[trial(1, "1", Status.DONE, 0.5), trial(2, "1", Status.DONE, 0.4)]).headline().score == 0.4
