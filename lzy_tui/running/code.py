@@ -89,7 +89,7 @@ def _words(command: str) -> Iterator[tuple[str, str, str]]:
     lexer.whitespace_split, lexer.commenters = True, ""
     verb = previous = ""
     with contextlib.suppress(ValueError):
-        for word in (part for word in lexer for part in word.split()):  # the inner split opens up sh -c '…'
+        for word in (part for token in lexer for part in token.split()):  # the inner split opens up sh -c '…'
             if word[0] in ";&|()":
                 verb = previous = ""
                 continue

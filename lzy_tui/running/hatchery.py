@@ -9,7 +9,7 @@ import socket
 import traceback
 
 from lzy_tui.running.keeper import Keeper
-from lzy_tui.running.link import Link
+from lzy_tui.running.link import ACKNOWLEDGE_LINKS, Link
 
 
 def main() -> None:
@@ -28,6 +28,8 @@ def main() -> None:
             finally:
                 os._exit(0)
         os.close(links[0])
+        if ACKNOWLEDGE_LINKS:
+            runner.send(b"!")
 
 
 if __name__ == "__main__":

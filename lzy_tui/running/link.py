@@ -1,6 +1,10 @@
 """Lines between a runner and a keeper, over a socket pair that has no name and so no other listener."""
 
 import socket
+import sys
+
+ACKNOWLEDGE_LINKS = sys.platform == "darwin"
+"""On macOS the sender must keep a descriptor open until it has arrived, as multiprocessing does."""
 
 
 class Link:
@@ -35,10 +39,12 @@ class Link:
         taken = not self._unsent
         if taken:
             self._unsent = line.encode() + b"\n"
+        self.channel.setblocking(False)  # not MSG_DONTWAIT, which is not portable for sending
         try:
-            self._unsent = self._unsent[self.channel.send(self._unsent, socket.MSG_DONTWAIT) :]
+            self._unsent = self._unsent[self.channel.send(self._unsent) :]
         except BlockingIOError:
             pass
         except OSError:
             self._unsent = b""
+        self.channel.setblocking(True)
         return taken

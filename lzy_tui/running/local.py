@@ -10,7 +10,7 @@ from pathlib import Path
 from lzy_tui.running.detached import detach
 from lzy_tui.running.job import Capacity, Job
 from lzy_tui.running.leases import GpuPool, Offer
-from lzy_tui.running.link import Link
+from lzy_tui.running.link import ACKNOWLEDGE_LINKS, Link
 from lzy_tui.running.machine import usable_cores
 from lzy_tui.study import records
 from lzy_tui.study.attempt import Orders
@@ -110,6 +110,8 @@ class LocalRunner:
         # If the hatchery has just died, the link reads as closed, which is a keeper's death like any other.
         with theirs, contextlib.suppress(BrokenPipeError, ConnectionResetError):
             socket.send_fds(self._hatchery[1], [b"k"], [theirs.fileno()])
+            if ACKNOWLEDGE_LINKS:
+                self._hatchery[1].recv(1)
         keeper = Link(ours)
         self._selector.register(ours, selectors.EVENT_READ, keeper)
         return keeper
