@@ -4,9 +4,9 @@ from dataclasses import replace
 from itertools import islice
 
 from lzy_tui.report.plots import BLUE, GOLD, GREY, Chart, Series, thinned
-from lzy_tui.study.ledger import Arena, Ledger
+from lzy_tui.study.ledger import Arena, Entry, Ledger
 from lzy_tui.study.scope import Parameter
-from lzy_tui.study.trial import Goal, Trial
+from lzy_tui.study.trial import Goal, Status, Trial
 
 DOTS = 600
 _PAST_CURVES = 12
@@ -44,20 +44,27 @@ def ordered_values(parameter: Parameter) -> list[str]:
     return sorted(parameter.values, key=float) if parameter.numbers else list(parameter.values)
 
 
-def against(arena: Arena, parameter: Parameter) -> Chart:
+def against(arena: Arena, parameter: Parameter, goal: Goal) -> Chart:
     """The values stand evenly apart, which suits a log range and a list of words alike."""
     scope, values = arena.scope, ordered_values(parameter)
     axis, place = scope.axis[parameter.name], {value: float(at) for at, value in enumerate(values)}
-    scored = [e for e in arena.entries.values() if e.score is not None and scope.active(e.point, axis)]
-    peaks = {entry.point[axis]: entry for entry in sorted(scored, key=lambda entry: entry.rank)}
-    # Scattered a little, by a number that a trial keeps, so that equal results do not hide each other.
-    dots = [
-        (place[e.point[axis]] + (e.trial.number * 0.618 % 1 - 0.5) / 3, e.score or 0) for e in thinned(scored, DOTS)
+    searched = [entry for entry in arena.entries.values() if scope.active(entry.point, axis)]
+    scored = [(entry, entry.score) for entry in searched if entry.score is not None]
+    cut = (entry for entry in searched if entry.score is None and entry.trial.status is Status.STOPPED)
+    stopped = [(entry, score) for entry in cut if (score := goal.shown(entry.trial)) is not None]
+    peaks = {place[entry.point[axis]]: score for entry, score in sorted(scored, key=lambda pair: pair[0].rank)}
+
+    def dots(results: list[tuple[Entry, float]]) -> list[tuple[float, float]]:
+        """Scattered a little, by a number that a trial keeps, so that equal results do not hide each other."""
+        return [(place[e.point[axis]] + (e.trial.number * 0.618 % 1 - 0.5) / 2, y) for e, y in thinned(results, DOTS)]
+
+    series = [
+        Series("stopped", dots(stopped), False, GREY, "·"),
+        Series("results", dots(scored), False, BLUE),
+        Series("best of each value", thinned(sorted(peaks.items()), DOTS), False, GOLD, "◆"),
     ]
-    tops = thinned(sorted((place[value], entry.score or 0) for value, entry in peaks.items()), DOTS)
-    series = [Series("results", dots, False, BLUE), Series("best of each value", tops, False, GOLD, "◆")]
     ticks = {place[value]: value[:12] for value in thinned(values, 12)}
-    return Chart(f"Score against {parameter.name}", parameter.name, series if scored else [], ticks)
+    return Chart(f"Score against {parameter.name}", parameter.name, [each for each in series if each.points], ticks)
 
 
 def without_outliers(chart: Chart, goal: Goal) -> Chart:

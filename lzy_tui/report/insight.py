@@ -6,7 +6,7 @@ from itertools import islice
 
 from lzy_tui.report.confidence import Spread, spread_of, verdict
 from lzy_tui.report.values import unread_hints
-from lzy_tui.study.ledger import Arena, Ledger
+from lzy_tui.study.ledger import Ledger
 from lzy_tui.study.trial import Status
 
 _LEADERS = 30
@@ -16,7 +16,8 @@ _PEERS = 5
 
 @dataclass(frozen=True)
 class Insight:
-    importance: dict[Arena, dict[str, float]] = field(default_factory=dict)
+    importance: dict[str, dict[str, float]] = field(default_factory=dict)
+    """By the first contender of each arena, whose name outlasts a new ledger."""
     hints: list[str] = field(default_factory=list)
     leaders: dict[int, Spread] = field(default_factory=dict)
     """By the number of each one's trial, best first. Confirmed finalists lead, with their fresh seeds."""
@@ -37,7 +38,7 @@ def insight(ledger: Ledger) -> Insight:
             times.setdefault(trial.contender, []).append(trial.seconds)
     leaders = dict.fromkeys([*confirmed, *ledger.leaders(_LEADERS)])
     return Insight(
-        {arena: importance(ledger, arena) for arena in ledger.arenas},
+        {arena.contenders[0].name: importance(ledger, arena) for arena in ledger.arenas},
         unread_hints(ledger),
         {entry.trial.number: spread for entry in leaders if (spread := spread_of(ledger, entry))},
         len(confirmed),

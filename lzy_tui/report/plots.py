@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from lzy_tui.study.errors import InputError
 from lzy_tui.study.ledger import Ledger
+from lzy_tui.study.trial import Status
 
 T = TypeVar("T")
 COLOURS = (12, 10, 13, 14, 11, 9)
@@ -53,7 +54,10 @@ def best_so_far(ledger: Ledger, dots: int = 0) -> Chart:
     series = [Series(label, [*points, (total / seconds, points[-1][1])]) for label, points in stairs.items()]
     if dots and series:
         results = [(end / seconds, entry.score) for end, entry in thinned(ended, dots) if entry.score is not None]
-        series.insert(0, Series("results", results, joined=False, colour=GREY))
+        cut = thinned([trial for trial in ledger.trials() if trial.status is Status.STOPPED], dots)
+        stopped = [(ends[t.number] / seconds, score) for t in cut if (score := ledger.goal.shown(t)) is not None]
+        behind = [Series("stopped", stopped, False, GREY, "·"), Series("results", results, False, GREY)]
+        series[:0] = [each for each in behind if each.points]
     return Chart("Best so far", unit, series)
 
 
@@ -81,7 +85,7 @@ def _ticks(numbers: list[float], most: int) -> tuple[float, float, dict[float, s
     low, high = min(numbers), max(numbers)
     if high - low <= 1e-9 * abs(high) or high - low < 1e-150:
         low, high = low - max(abs(low) / 10, 1e-3), high + max(abs(high) / 10, 1e-3)
-    rough = (high - low) / max(2, most)
+    rough = (high - low) / max(3, most)
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 2.5, 5, 10, 20) if power * factor >= rough)
     places = [step * n for n in range(math.ceil(low / step), math.floor(high / step) + 1)]

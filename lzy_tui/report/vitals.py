@@ -22,31 +22,32 @@ class Readings:
     usage: dict[int, Usage] = field(default_factory=dict)
     """By trial number, for the trials on this machine."""
     quiet: dict[int, float] = field(default_factory=dict)
-    """For how long each of those has neither printed nor used the CPU."""
+    """For how long each of those has neither printed nor been seen to use the CPU."""
     gpus: dict[str, Gpu] = field(default_factory=dict)
 
 
 class Vitals:
     def __init__(self, paths: StudyPaths) -> None:
         self._paths, self._meter = paths, Meter()
-        self._stirred: dict[int, tuple[float, int]] = {}
-        """When each trial was last seen to do something, and the size of its log then."""
+        self._worked: dict[int, float] = {}
+        """When each trial was last seen to use the CPU, or to be frozen."""
 
     def read(self, live: list[Trial], gpus: bool) -> Readings:
         ours = {trial.keeper: trial for trial in live if trial.host == HOST and trial.keeper}
         measured = self._meter.measure(ours) if ours else {}
-        now, stirred = time.monotonic(), {}
+        now, worked, quiet = time.time(), {}, {}
         for keeper, usage in measured.items():
-            trial, size = ours[keeper], 0
+            trial, printed = ours[keeper], now
+            idle = trial.status is Status.RUNNING and (usage.cores or 0) < _IDLE_CORES
+            worked[trial.number] = self._worked.get(trial.number, trial.started) if idle else now
             with contextlib.suppress(OSError):
-                size = self._paths.attempt(trial).log.stat().st_size
-            before = self._stirred.get(trial.number, (now, size))
-            idle = trial.status is Status.RUNNING and before[1] == size and (usage.cores or 0) < _IDLE_CORES
-            stirred[trial.number] = before if idle else (now, size)
-        self._stirred = stirred
+                printed = self._paths.attempt(trial).log.stat().st_mtime
+            if usage.cores is not None:
+                quiet[trial.number] = now - max(printed, worked[trial.number])
+        self._worked = worked
         return Readings(
             {ours[keeper].number: usage for keeper, usage in measured.items()},
-            {number: now - since for number, (since, _) in stirred.items()},
+            quiet,
             {name: gpu for gpu in (visible_gpus() if gpus else ()) for name in (gpu.name, gpu.uuid)},
         )
 
@@ -56,7 +57,7 @@ def suspicion(trial: Trial, now: float, quiet: float, usual_seconds: float | Non
     if trial.status is not Status.RUNNING:
         return ""
     if quiet >= QUIET_SECONDS:
-        return f"no output and no CPU use for {time_text(quiet)}"
+        return f"silent for {time_text(quiet)}, using no CPU"
     if usual_seconds is not None and trial.age(now) > max(_SLOW_SECONDS, _SLOW_FACTOR * usual_seconds):
         return f"its peers take {time_text(usual_seconds)}"
     return ""

@@ -1,11 +1,11 @@
 """The app: it wires the session, the cockpit and the engine's thread together."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from typing import Any
 
-from textual import events
+from textual import events, work
 from textual.app import SystemCommand
 from textual.screen import Screen
 
@@ -28,17 +28,22 @@ class Tuner(ThemedApp[StudyError]):
         self.session, self._greeting = session, greeting
         self._phase = session.view.state.phase
         self._serving = threading.Lock()
+        session.spawn = self._spawn
 
     def get_default_screen(self) -> Cockpit:
         self.cockpit = Cockpit(self.session)
         return self.cockpit
 
     def on_ready(self) -> None:
-        self.session.show, self.session.spawn = self._show, self.run_worker
+        self.session.show = self._show
         self.session.say(" ".join([self._greeting, *self.theme_problems]).strip(), bad=bool(self.theme_problems))
         self.session.changed()
         self.run_worker(self._serve, "engine", thread=True)
-        self.run_worker(self.session.follow())
+        self._spawn(self.session.follow)
+
+    @work(description="a job of the session")
+    async def _spawn(self, job: Callable[[], Awaitable[None]]) -> None:
+        await job()
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded and self.session.flash:
@@ -72,7 +77,7 @@ class Tuner(ThemedApp[StudyError]):
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         active = {each.binding.action: each for each in reversed(screen.active_bindings.values())}
         for node, binding, *_ in reversed(active.values()):
-            if binding.tooltip and not binding.action.startswith(("move", "page", "command_palette")):
+            if binding.tooltip and not binding.action.startswith(("move", "page", "command_palette", "quit")):
                 title = f"{binding.tooltip}  ({key_name(binding.key)})"
                 yield SystemCommand(title, "", partial(self.run_action, binding.action, node))
         for name in self.palettes:

@@ -7,15 +7,16 @@ from typing import ClassVar
 from textual.geometry import Region
 from textual.widget import Widget
 
-from lzy_tui.report.slots import set_apart, slot_count, why_empty
+from lzy_tui.report.slots import slot_count, why_empty
 from lzy_tui.report.words import time_text
 from lzy_tui.running.gpus import Gpu
 from lzy_tui.study.lock import HOST
 from lzy_tui.study.trial import Trial
 from lzy_tui.ui.drawing.canvas import Keys, key
 from lzy_tui.ui.drawing.lines import Line, centred, joined
-from lzy_tui.ui.drawing.marks import bar, bytes_text, lined_up, settings_parts, status_word
+from lzy_tui.ui.drawing.marks import bar, bytes_text, lined_up, status_word
 from lzy_tui.ui.drawing.tiles import Tiling
+from lzy_tui.ui.live.slot import value_parts
 from lzy_tui.ui.session import Session
 from lzy_tui.ui.table import Column, Table
 from lzy_tui.ui.view import View
@@ -56,7 +57,7 @@ class SlotTable(Table[int]):
         def values(slot: int) -> Line:
             if slot not in trials:
                 return [(why_empty(glance, slot), "muted")]
-            return joined(settings_parts(*set_apart(glance, trials[slot])))
+            return joined(value_parts(glance, trials[slot]))
 
         away = glance.plan.settings.cluster or any(trial.host not in ("", HOST) for trial in glance.live)
         return [
@@ -74,6 +75,7 @@ class SlotTable(Table[int]):
 
 
 class GpuTable(Table[str]):
+    TICKS = True
     BINDINGS: ClassVar[Keys] = [
         key("d", "drain(True)", "drain", "Drain the GPU: it takes no new trial"),
         key("d", "drain(False)", "hand back", "Use a drained GPU again"),

@@ -15,7 +15,9 @@ from lzy_tui.ui.session import Session
 
 class Pane(Canvas):
     TICKS: ClassVar[bool] = False
-    """It shows a clock, a log or what a cursor is at, which move without a change in the store."""
+    """It shows a clock, a log or a reading, which move without a change in the store."""
+    FOLLOWS: ClassVar[bool] = False
+    """It shows what another pane's cursor is at."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -36,7 +38,8 @@ class Pane(Canvas):
 
     def sync(self) -> int:
         self.prepare()
-        stale, self._stamp = self._stamp != self.session.stamp, self.session.stamp
+        stamp = self.session.stamp + self.session.moves * self.FOLLOWS
+        stale, self._stamp = self._stamp != stamp, stamp
         return self.redraw() if stale or self.TICKS else 0
 
     def framed(
@@ -50,7 +53,8 @@ class Pane(Canvas):
 class CursorPane(Pane, Navigable, can_focus=True):
     def moved(self) -> None:
         self._stamp = -1
-        self.session.show()  # other panes, and the footer, follow the cursor
+        self.session.moves += 1
+        self.session.show()
 
 
 class Panel(Widget):

@@ -23,6 +23,7 @@ T = TypeVar("T")
 _BUSY_SECONDS = 0.25
 _BYTES_PER_SECOND = 60_000
 """Logs that flood are redrawn less often, so that they fit a slow link."""
+_QUIET_READING_SECONDS = 10
 _STIRRED_SECONDS = 2.0
 """For so long after a change the screen looks often, and then only once a second."""
 
@@ -42,6 +43,8 @@ class Session:
         """Held to change the ledger, and to read it from another thread."""
         self.stamp = 0
         """Grows with every change to what is shown."""
+        self.moves = 0
+        """Grows with every move of a cursor."""
         self.news = 0
         """Grows when a trial starts, scores or ends."""
         self.results = 0
@@ -52,10 +55,11 @@ class Session:
         self.trouble = ""
         self.flash: Flash | None = None
         self.insight = Chore(Insight(), self.still, share=0.02, rest=1)
-        self.readings = Chore(Readings(), None, share=0.003, rest=1.5)
+        self.readings = Chore(Readings(), None, share=0.005, rest=1.5)
         self.show: Callable[[], int] = lambda: 0
         """Brings the screen up to date, and returns about how many bytes that sends."""
-        self.spawn: Callable[[Awaitable[None]], object] = asyncio.ensure_future
+        self.spawn: Callable[[Callable[[], Awaitable[None]]], object] = lambda job: None
+        """Runs a job on the event loop, for no longer than the screen lives."""
         self._vitals, self._poked = Vitals(view.paths), asyncio.Event()
         self._log_sizes: dict[int, int] = {}
         self._stirred_until = 0.0
@@ -73,6 +77,10 @@ class Session:
     @property
     def table(self) -> ValueTable | None:
         return self.tables[self.arena_at % len(self.tables)] if self.tables else None
+
+    @property
+    def importance(self) -> dict[str, float]:
+        return self.insight.result.importance.get(self.arena.contenders[0].name, {})
 
     def worry(self, trial: Trial, now: float) -> str:
         quiet, usual = self.readings.result.quiet, self.insight.result.usual_seconds
@@ -112,7 +120,7 @@ class Session:
             self._poked.set()
             then()
 
-        self.spawn(run())
+        self.spawn(run)
 
     def keep_up(self, chore: Chore[T], choice: object, stamp: object, work: Callable[[], T]) -> T:
         """The chore's last result. If that is out of date, the screen is shown again when there is a newer one."""
@@ -122,7 +130,7 @@ class Session:
             self.changed()
 
         if chore.due(choice, stamp):
-            self.spawn(run())
+            self.spawn(run)
         return chore.result
 
     async def follow(self) -> None:
@@ -149,7 +157,9 @@ class Session:
             self.flash, self.stamp = None, self.stamp + 1
         live, gpus = list(self.ledger.live.values()), bool(self.view.state.gpus)
         self.keep_up(self.insight, None, self.results, lambda: insight(self.ledger))
-        self.keep_up(self.readings, None, bool(live or gpus) and time.time(), lambda: self._vitals.read(live, gpus))
+        period = 1 if time.monotonic() < self._stirred_until else _QUIET_READING_SECONDS
+        if self.readings.due(None, bool(live or gpus) and time.time() // period):
+            self.spawn(lambda: self.readings.do(lambda: self._vitals.read(live, gpus)))
 
     async def _read(self) -> None:
         async with self._reading:

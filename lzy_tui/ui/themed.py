@@ -20,8 +20,10 @@ class ThemedApp(App[T]):
     }
     Input > .input--placeholder { color: $muted; }
     CommandPalette > Vertical { width: 76; max-width: 100%; }
-    CommandPalette CommandInput, CommandPalette CommandInput:focus { height: 1; margin: 1 0; }
-    CommandPalette CommandList { scrollbar-size-vertical: 1; }
+    CommandPalette #--input { border: round $primary; }
+    CommandPalette CommandInput, CommandPalette CommandInput:focus { height: 1; }
+    CommandPalette SearchIcon { display: none; }
+    CommandPalette CommandList { border: round $primary; scrollbar-size-vertical: 1; }
     """
 
     def __init__(self) -> None:
@@ -29,6 +31,8 @@ class ThemedApp(App[T]):
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.animation_level = "none"
         self.palettes, self.theme_problems = load_palettes()
+        if self.console.color_system == "256":
+            self.palettes = {name: palette.in_256_colours() for name, palette in self.palettes.items()}
         theirs = list(self.available_themes)
         for palette in self.palettes.values():
             self.register_theme(palette.for_textual())

@@ -1,8 +1,11 @@
 """Theme files: ours, the user's own, and which one was chosen."""
 
 import os
+import re
 import tomllib
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +20,7 @@ from lzy_tui.study.files import read_text, replace_file
 DEFAULT, TERMINAL = "dark", "terminal"
 SHADES = 6
 _PACKAGE = Path(__file__).parent.parent
+_HEX = re.compile("#([0-9a-fA-F]{6})")
 _ANSI_NAMES = {number: name for name, number in ANSI_COLOR_NAMES.items() if number < 16}
 
 
@@ -36,6 +40,10 @@ class Palette:
             words = (self.words.get(word, word) for word in f"text on background {look}".split())
             style = self._styles[look] = Style.parse(" ".join(words))
         return style
+
+    def in_256_colours(self) -> "Palette":
+        """SSH does not pass COLORTERM on, so this is usual. Rich's own choice turns a grey-blue into black or cyan."""
+        return Palette(self.name, self.dark, {word: _HEX.sub(_nearest, look) for word, look in self.words.items()})
 
     def for_textual(self) -> Theme:
         """The same colours for Textual's own widgets: inputs, the editor and the command palette."""
@@ -72,6 +80,24 @@ class Palette:
             variables=variables,
             ansi=ansi,
         )
+
+
+@cache
+def _rgb(number: int) -> tuple[int, int, int]:
+    return Color.from_ansi(number).get_truecolor()
+
+
+def _nearest(found: re.Match[str]) -> str:
+    red, green, blue = bytes.fromhex(found[1])
+
+    def distance(number: int) -> int:
+        r, g, b = _rgb(number)
+        return 3 * (r - red) ** 2 + 4 * (g - green) ** 2 + 2 * (b - blue) ** 2
+
+    # The nearest is a corner of the little cube round the colour, or a grey.
+    steps = [{max(0, min(5, (part - 55) // 40 + up)) for up in (0, 1)} for part in (red, green, blue)]
+    corners = [16 + 36 * r + 6 * g + b for r, g, b in product(*steps)]
+    return f"color({min([*corners, *range(232, 256)], key=distance)})"
 
 
 def config_folder() -> Path:

@@ -89,7 +89,7 @@ def test_a_slot_says_what_sets_its_trial_apart_or_why_it_has_none():
 def test_only_a_running_trial_that_is_quiet_or_far_slower_is_suspected():
     trial = ledger_of(RUNNING).attempts[1]._replace(seconds=600)
     assert suspicion(trial, 0, 0, 60) == "its peers take 1m00s"
-    assert "no output and no CPU" in suspicion(trial, 0, 300, None)
+    assert suspicion(trial, 0, 300, None) == "silent for 5m00s, using no CPU"
     assert not suspicion(trial, 0, 30, 200)
     assert not suspicion(trial._replace(status=Status.PAUSED), 0, 300, 60)
 

@@ -13,6 +13,12 @@ from tests.ui.seat import GATED
 from tests.ui.terminal import Terminal
 
 START = [LZY, "scope.config", "-c", TRAIN, "-strategy", "grid", "-pc", "2", "--gpus", "none"]
+BROKEN_HELP = """
+from lzy_tui.cli.main import main
+from lzy_tui.ui.cockpit import Cockpit
+Cockpit.action_help = lambda self: 1 / 0
+main()
+"""
 LEAVES_THE_SCREEN = b"\x1b[?1049l"
 
 
@@ -50,25 +56,30 @@ def test_a_study_is_tuned_to_its_end_and_a_second_start_runs_nothing(lab):
     until(lambda: not lab.processes())
 
 
-@pytest.mark.parametrize("how", ["quit", "term", "hang-up under nohup", "gone without a signal"])
+@pytest.mark.parametrize("how", ["quit", "term", "crash", "hang-up under nohup", "gone without a signal"])
 def test_the_study_goes_on_however_the_screen_ends(lab, how):
     lab.scope(GATED)
     command = ["sh", "-c", 'trap "" HUP; exec "$@"', "-", *START]
+    if how == "crash":
+        command = [sys.executable, "-c", BROKEN_HELP, *START[1:]]
     with closing(Terminal(command, lab.folder, lab.env, controlling=how != "gone without a signal")) as terminal:
         terminal.see("laozhongyi_0.055", "2 running")
         if how == "quit":
             terminal.press("q")
             terminal.see("Leave it running")
             terminal.press("l")
+            assert terminal.wait() == 0
+            assert b"To come back: lzy-tui scope.config" in terminal.output.partition(LEAVES_THE_SCREEN)[2]
         elif how == "term":
             terminal.process.terminate()
-        if how in ("quit", "term"):
-            assert terminal.wait() in (0, -signal.SIGALRM if how == "term" else 0)
+            assert terminal.wait() in (0, -signal.SIGALRM)  # the second, where the machine is too busy for the first
+        elif how == "crash":
+            terminal.press("?")
+            assert terminal.wait() == 1
+            assert b"ZeroDivisionError" in terminal.output.partition(LEAVES_THE_SCREEN)[2]
         else:
             terminal.hang_up()
             terminal.process.wait(60)
-        if how == "quit":
-            assert b"To come back: lzy-tui scope.config" in terminal.output.partition(LEAVES_THE_SCREEN)[2]
     lab.write("open", "")
     until(lambda: len(lab.trials("done")) == 6)
     assert list(lab.starts().values()) == [1] * 6

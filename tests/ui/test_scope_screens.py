@@ -49,7 +49,7 @@ async def test_a_change_made_outside_is_never_overwritten_and_a_bad_one_is_expla
 @piloted
 async def test_widening_adding_and_pinning_from_the_score_table(lab):
     async with seated(lab, "x,@int 1 3 # mine\ny,1\n") as seat:
-        await seat.see("Ended", "highest is best")
+        await seat.see("Ended", "at edge")
         await seat.press("tab", "w")
         await seat.see("Widen x upwards")
         await seat.press("enter")

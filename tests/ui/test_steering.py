@@ -168,7 +168,7 @@ async def test_a_silent_idle_trial_is_flagged(lab, monkeypatch):
     monkeypatch.setattr(vitals, "QUIET_SECONDS", 0.5)
     async with seated(lab, "x,1\n", command="echo laozhongyi_1; sleep 600 # {}", slots=1) as seat:
         seat.app.session.readings._share = 1  # however long the process table is
-        await seat.see("stuck?", "no output and no CPU use for")
+        await seat.see("stuck?", "using no CPU")
 
 
 @piloted

@@ -97,7 +97,7 @@ async def test_zoom_scrolls_searches_and_follows(lab):
 @piloted
 async def test_plots_and_the_score_table(lab):
     async with seated(lab, SCOPE, command=f"echo laozhongyi_0; {TRAIN}") as seat:
-        await seat.see("Ended", "best at the edge of its range: x", "★3", "highest is best")
+        await seat.see("Ended", "best at the edge of its range: x", "★3", "at edge")
         assert seat.style_at("★3").bgcolor != seat.style_at("0.1200 ×2").bgcolor
         await seat.press("4")
         await seat.see("┏ Best so far", "• results", "━ recent", "Score against x", "◆ best of each value", "% ")
@@ -152,7 +152,7 @@ async def test_the_mouse_does_what_keys_do(lab):
 async def test_help_and_the_palette_list_the_keys_and_a_theme_is_remembered(lab):
     themes = lab.folder / "config/lzy-tui/themes"
     themes.mkdir(parents=True)
-    (themes / "mine.toml").write_text('dark = false\n[colors]\nbackground = "#ffeedd"\n')
+    (themes / "mine.toml").write_text('dark = false\n[colors]\nbackground = "#ffd7d7"\n')
     (themes / "broken.toml").write_text('[colors]\ntext = "not a colour"\n')
     async with seated(lab, GATED, size=(200, 50)) as seat:
         await seat.running(2)
@@ -167,7 +167,9 @@ async def test_help_and_the_palette_list_the_keys_and_a_theme_is_remembered(lab)
         await seat.see("Theme: mine")
         await seat.press("enter")
         await seat.until(lambda: seat.app.theme == "mine")
-        await seat.until(lambda: "Values" in seat.text() and seat.style_at("╭ Values").bgcolor.name == "#ffeedd")
+        await seat.until(
+            lambda: "Values" in seat.text() and seat.style_at("╭ Values").bgcolor.get_truecolor().hex == "#ffd7d7"
+        )
         assert "broken.toml" in seat.app.theme_problems[0]
         assert ThemedApp().theme == "mine"
 

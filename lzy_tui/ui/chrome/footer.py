@@ -23,7 +23,7 @@ def hint(name: str, word: str) -> Line:
 
 
 class Footer(Pane):
-    TICKS = True
+    FOLLOWS = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

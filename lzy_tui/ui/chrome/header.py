@@ -42,7 +42,7 @@ class Header(Pane):
     def draw(self, width: int, height: int) -> list[Line]:
         tabs = [span for _, tab in self._tab_lines() for span in tab]
         progress = first_fit(self._progress(), width - length(tabs) - 2)
-        best = first_fit(self._best(), max(width // 3, 30))
+        best = first_fit(self._best(), width // 3)
         standing = spread(first_fit(self._standing(), width - length(best) - 2), [*best, (" ", "")], width)
         ground = [(text, look if "reverse" in look else f"{look} on surface") for text, look in standing]
         return [ground, spread(tabs, [*progress, (" ", "")], width)]

@@ -53,16 +53,16 @@ def bar(share: float, width: int, look: str, marks: str = "━─") -> Line:
     return [(marks[0] * full, look), (marks[1] * (width - full), "border")]
 
 
-def _heights(values: Sequence[float], count: int, top: int, floor: float | None = None) -> list[int]:
+def _heights(values: Sequence[float], count: int, top: int) -> list[int]:
     """From 0 to `top`, at `count` even steps from the first value to the last."""
     # Halved, since the difference of two finite scores may not be finite.
     halves = [value / 2 for value in values]
-    low, high = min(halves) if floor is None else floor / 2, max(halves)
+    low, high = min(halves), max(halves)
     heights = []
     for step in range(count):
         at, part = divmod(step * (len(halves) - 1), max(1, count - 1))
         here = halves[at] + (halves[at + 1] - halves[at]) * (part / (count - 1)) if part else halves[at]
-        heights.append(round((here - low) / (high - low) * top) if high > low else 0)
+        heights.append(round((here - low) / (high - low) * top) if high > low else top // 2)
     return heights
 
 
@@ -72,10 +72,10 @@ def sparkline(values: Sequence[float], width: int) -> str:
     return "".join(_STEPS[height] for height in _heights(values, min(width, len(values)), len(_STEPS) - 1))
 
 
-def trace(values: Sequence[float], width: int, height: int, floor: float | None = None) -> list[str]:
+def trace(values: Sequence[float], width: int, height: int) -> list[str]:
     """A line through the values, in Braille dots, from the top row down."""
     dots = [[0x2800] * width for _ in range(height)]
-    heights = _heights(values, 2 * width, 4 * height - 1, floor)
+    heights = _heights(values, 2 * width, 4 * height - 1)
     for x, (before, here) in enumerate(pairwise(heights[:1] + heights)):
         for y in range(min(before + 1, here), max(before - 1, here) + 1):
             dots[height - 1 - y // 4][x // 2] |= _DOTS[x % 2][y % 4]

@@ -3,7 +3,7 @@
 import math
 
 from lzy_tui.study.gauge import Gauge
-from lzy_tui.ui.drawing.lines import Line, first_fit, length, wrap
+from lzy_tui.ui.drawing.lines import Line, first_fit, length, spread, wrap
 from lzy_tui.ui.drawing.marks import bar, trace
 from lzy_tui.ui.panes import Pane
 from lzy_tui.ui.session import Session
@@ -34,12 +34,12 @@ class GaugePane(Pane):
         said = (gauge.move, "") if gauge.move else ("no move yet", "muted")
         move = wrap(said[0], inner, said[1])[:3] if room > 6 else [[said]]
         stage = wrap(gauge.stage, inner, "muted")[: 2 if room > 6 else room > 3]
-        if (left := room - 1 - len(move) - len(stage)) > 0:
-            chart = [
-                [(row, look)]
-                for row in trace(history or [now], inner, left - 2 * (left > 5), min(floor, *history, now))
-            ]
-            body += [[], *chart, []] if left > 5 else chart
+        left = room - 1 - len(move) - len(stage)
+        if roomy := left > 5:
+            body.append(spread([(f"{gauge.floor:.3g}", "muted")], [(f"{gauge.first:.3g}", "muted")], inner - 5))
+        if left > 0:
+            cooling = trace(history or [now], inner, left - 3 * roomy)
+            body += [[]] * roomy + [[(row, look)] for row in cooling] + [[]] * roomy
         title = f"Temperature of {name}" if self.session.view.plan.war and width > 34 else "Temperature"
         bottom = verdict, first_fit(keys, inner - 4 - length(verdict))
         return self.framed(body + stage + move, title, [(f"{gauge.temperature:.3g}", f"bold {look}")], bottom)

@@ -3,13 +3,15 @@
 import math
 import time
 
+from textual.geometry import Region
+
 from lzy_tui.report.slots import slot_count
 from lzy_tui.study.trial import Trial
 from lzy_tui.ui.drawing.ansi import coloured
 from lzy_tui.ui.drawing.canvas import within
 from lzy_tui.ui.drawing.lines import Line, fit, side_by_side
 from lzy_tui.ui.drawing.tiles import shares
-from lzy_tui.ui.live.slot import Box
+from lzy_tui.ui.live.slot import Box, value_parts
 from lzy_tui.ui.panes import CursorPane
 from lzy_tui.ui.session import Session
 
@@ -25,7 +27,7 @@ def grid_shape(count: int, width: int, height: int) -> tuple[int, int]:
         columns, rows = shape
         room = min(width / columns / _GOOD_WIDTH, height // rows / _GOOD_HEIGHT)
         legible = 2 * (height // rows >= _LEAST_HEIGHT) + (width // columns >= _LEAST_WIDTH)
-        return legible + room * (1 if columns * rows == count else 0.6)
+        return legible + room * (1 if columns * rows == count else 0.8)
 
     return max(((columns, math.ceil(count / columns)) for columns in range(1, count + 1)), key=worth)
 
@@ -37,6 +39,8 @@ class SlotGrid(CursorPane):
         super().__init__(session)
         self.slot = 1
         self._columns = 1
+        self._places: dict[int, Region] = {}
+        self._values: tuple[object, dict[int, list[Line]]] = None, {}
         self._tails: dict[int, tuple[tuple[int, int], list[Line]]] = {}
         """By trial: the log's size and the lines asked for, and those lines."""
 
@@ -48,17 +52,15 @@ class SlotGrid(CursorPane):
 
     def move(self, across: int, down: int) -> None:
         count = slot_count(self.session.glance)
-        if abs(down) != 1 or 1 <= self.slot + down * self._columns <= count + (-count % PAGE) * (count > PAGE):
+        # A step up from the first row, or down from the last, goes nowhere.
+        if abs(down) != 1 or 1 <= self.slot + down * self._columns <= count + -count % self._columns:
             self.slot = 1 + within(self.slot - 1 + across + down * self._columns, count)
 
     def action_page(self, direction: int) -> None:
         self.action_move(direction * PAGE, 0)
 
     def point(self, x: int, y: int) -> None:
-        count, (width, height) = slot_count(self.session.glance), self.outer_size
-        rows = math.ceil(min(PAGE, count) / self._columns)
-        at = min(rows - 1, y * rows // (height - (count > PAGE))) * self._columns + x * self._columns // width
-        self.slot = 1 + within((self.slot - 1) // PAGE * PAGE + min(at, PAGE - 1), count)
+        self.slot = next((slot for slot, place in self._places.items() if place.contains(x, y)), self.slot)
 
     def draw(self, width: int, height: int) -> list[Line]:
         glance, now = self.session.glance, time.time()
@@ -68,15 +70,26 @@ class SlotGrid(CursorPane):
         slots = list(range(first, min(count + 1, first + PAGE)))
         self._columns, rows = grid_shape(min(PAGE, count), width, height)
         self._tails = {t.number: self._tails[t.number] for t in glance.live if t.number in self._tails}
-        lines, focused = [], self.in_focus
+        lines, focused, self._places = list[Line](), self.in_focus, {}
         for row, high in enumerate(shares(height, rows)):
-            blocks = []
-            for slot, wide in zip(slots[row * self._columns :], shares(width, self._columns), strict=False):
+            blocks, here, x = [], slots[row * self._columns :][: self._columns], 0
+            for slot, wide in zip(here, shares(width, max(1, len(here))), strict=False):
+                self._places[slot], x = Region(x, len(lines), wide, high), x + wide
                 box = Box(self.session, slot, wide, max(2, high), focused and slot == self.slot)
-                trial = trials.get(slot)
-                blocks.append(box.running(trial, now, self._tail(trial, high - 2)) if trial else box.empty())
+                if trial := trials.get(slot):
+                    blocks.append(box.running(trial, now, self._values_of(trial), self._tail(trial, high - 2)))
+                else:
+                    blocks.append(box.empty())
             lines += side_by_side(blocks) or [[]] * high
         return lines + [self._pages(count, slots, trials, width)] * (count > PAGE)
+
+    def _values_of(self, trial: Trial) -> list[Line]:
+        glance = self.session.glance
+        if self._values[0] != (setting := (glance.plan, glance.best, tuple(self.session.ledger.live))):
+            self._values = setting, {}
+        if trial.number not in (known := self._values[1]):
+            known[trial.number] = value_parts(glance, trial)
+        return known[trial.number]
 
     def _tail(self, trial: Trial, count: int) -> list[Line]:
         log, size = self.session.log_of(trial)

@@ -3,12 +3,20 @@
 from dataclasses import dataclass
 
 from lzy_tui.report.slots import set_apart, why_empty
+from lzy_tui.report.view import Glance
 from lzy_tui.report.words import time_text
 from lzy_tui.study.lock import HOST
 from lzy_tui.study.trial import Status, Trial
 from lzy_tui.ui.drawing.lines import Line, at_most, centred, first_fit, flow, frame, joined, length, wrap
 from lzy_tui.ui.drawing.marks import bar, bytes_text, lined_up, settings_parts, sparkline, status_word
 from lzy_tui.ui.session import Session
+
+
+def value_parts(glance: Glance, trial: Trial) -> list[Line]:
+    whose = [[(trial.contender, "accent")]] * glance.plan.war + [[(f"seed {trial.repeat}", "muted")]] * bool(
+        trial.repeat
+    )
+    return whose + settings_parts(*set_apart(glance, trial))
 
 
 @dataclass(frozen=True)
@@ -30,18 +38,15 @@ class Box:
                 body = [*body, [], *wrap(last.note, self.width - 4, "muted")]
         return self._frame(body, ([("empty", "muted")], []), (before, []), "border")
 
-    def running(self, trial: Trial, now: float, log: list[Line]) -> list[Line]:
+    def running(self, trial: Trial, now: float, values: list[Line], log: list[Line]) -> list[Line]:
         session, room = self.session, self.height - 2
         worry = session.worry(trial, now)
-        values = settings_parts(*set_apart(session.glance, trial))
-        values = [[(trial.contender, "accent")]] * session.view.plan.war + values
-        values += [[(f"seed {trial.repeat}", "muted")]] * bool(trial.repeat)
         body = at_most(flow(values, self.width - 4), min(3, (room + 2) // 4))
         if worry:
             body += wrap(worry, self.width - 4, "warn")[:1]
         elif trial.note:
             body += wrap(trial.note, self.width - 4, "second")[:1]
-        elif room >= 6 and trial.reason:
+        elif (room >= 6 or not log) and trial.reason:
             body.append([(f"↳ {trial.reason}", "italic muted")])
         if room >= 9:
             body.append([("┄" * (self.width - 4), "border")])

@@ -35,11 +35,11 @@ class Against(ChartPane):
         return [(self._hint, "muted")] if self._hint else []
 
     def subject(self) -> Subject:
-        arena, parameter = self.session.arena, self._parameter()
+        arena, parameter, goal = self.session.arena, self._parameter(), self.session.ledger.goal
         if not parameter or parameter not in arena.scope.tuned:
             return "Score against a parameter", None, None, lambda: Chart("", "", [])
         title = f"Score against {parameter.name}"
-        return title, (arena, parameter.name), self.session.results, lambda: against(arena, parameter)
+        return title, (arena, parameter.name), self.session.results, lambda: against(arena, parameter, goal)
 
 
 class Curves(ChartPane):
@@ -58,8 +58,7 @@ class Curves(ChartPane):
 
 class Importance(Pane):
     def draw(self, width: int, height: int) -> list[Line]:
-        shares = self.session.insight.result.importance.get(self.session.arena)
-        if not shares:
+        if not (shares := self.session.importance):
             empty = "Which parameters matter appears once enough trials have ended."
             return self.framed(centred(empty, width - 4, height - 2), "Importance")
         ranked = sorted(shares.items(), key=lambda pair: -pair[1])

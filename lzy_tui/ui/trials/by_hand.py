@@ -1,6 +1,7 @@
 """Queueing a configuration that the user types."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from textual.app import App
@@ -45,6 +46,9 @@ def queue_by_hand(app: App[Any], session: Session, like: Trial | None) -> None:
         p.name: known[p.name] if known.get(p.name) in p.index else p.values[0] for p in scope.tuned or scope.parameters
     }
 
+    def ask(question: str, add: Callable[[], None]) -> None:
+        app.push_screen(Choice("Add it to the scope?", question, {"Add and queue": add}))
+
     def take(text: str) -> None:
         values = typed_values(text, scope, first)
         new = {name: value for name, value in values.items() if value not in scope[name].index}
@@ -65,7 +69,7 @@ def queue_by_hand(app: App[Any], session: Session, like: Trial | None) -> None:
 
         if new:
             question = f"{values_text(new)} is not in the scope. The search may use it too, once it is."
-            app.call_later(app.push_screen, Choice("Add it to the scope?", question, {"Add and queue": add}))
+            app.call_later(lambda: ask(question, add))
         else:
             session.order(lambda: session.control.queue(values, contender))
 

@@ -13,7 +13,7 @@ from lzy_tui.ui.session import Session
 
 
 class Comparison(CursorPane):
-    TICKS = True
+    FOLLOWS = True
 
     def __init__(self, session: Session, trials: Callable[[], list[Trial]]) -> None:
         super().__init__(session)

@@ -40,7 +40,7 @@ class Shading:
         before, after = "★" if value == row.best else " ", "•" if value in row.running else " "
         name = clip([(value, f"{look} {mark} {'bold' * (value == row.best)}")], width - 2)
         figure, count = lined_up(score, self.best) if cell.best else "", f"×{cell.trials}" * bool(cell.trials)
-        if depth == 2 and width >= len(lined_up(self.best, self.best)) + 4 and len(figure + count) <= width:
+        if depth == 2 and width >= len(lined_up(self.best, self.best)) + 3 and len(figure + count) <= width:
             figure = f"{figure}{' ' * (len(figure + count) < width)}{count}".strip()
         lines = [
             [(before, look), *name, (after, look)],

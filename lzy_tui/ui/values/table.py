@@ -105,8 +105,8 @@ class ScoreTable(CursorPane):
         return self.framed(body, title, more, (remark, legend))
 
     def _label(self, row: Row, names: int, depth: int, width: int) -> list[Line]:
-        share = self.session.insight.result.importance.get(self.session.arena, {}).get(row.parameter.name)
-        size = 0 if width < 80 else 6
+        share = self.session.importance.get(row.parameter.name)
+        size = 0 if width < 100 else 6
         matter = [] if share is None else [*bar(share, size, "accent"), (f"{share:4.0%}", "muted")]
         edge = {"highest": "↑", "lowest": "↓"}.get(row.edge or "", " ")
         first = [
@@ -117,7 +117,10 @@ class ScoreTable(CursorPane):
         ]
         condition = row.parameter.condition
         note = [(f"if {condition.name}={'|'.join(condition.values)}", "italic muted")] if condition else []
-        note = [(f"{row.edge} is best", "italic warn")] if row.edge else note
+        if row.edge:
+            note = first_fit(
+                [[(text, "italic warn")] for text in (f"{row.edge} is best", "at edge")], length(first) - 1
+            )
         return [first, [*fit(note, length(first) - 1), (" ", "")], fit([], length(first))][:depth]
 
     def _cells(self, at: int, x: int, y: int, room: int, depth: int) -> list[list[Line]]:

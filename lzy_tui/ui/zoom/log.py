@@ -102,7 +102,7 @@ class LogPane(CursorPane):
                     self._match, self._top = found, above[0][0] if above else found
                 self.moved()
 
-        self.session.spawn(run())
+        self.session.spawn(run)
         self.moved()
 
     def draw(self, width: int, height: int) -> list[Line]:
