@@ -113,7 +113,8 @@ def _settings(
         values = implied(values, None)
     values |= implied(options, values.get("strategy") or ("war" if values.get("contender") else None))
     settings = records.decode(Settings, {key: value for key, value in values.items() if value is not None})
-    if settings.score and settings.minimize is None:
+    new_pattern = earlier and options.get("score") not in (None, earlier.settings.score) and "minimize" not in options
+    if settings.score and (settings.minimize is None or new_pattern):
         problem = "a score pattern needs a direction"
         raise InputError("--score", problem, "--minimize for a loss, or --maximize for an accuracy")
     return settings

@@ -98,6 +98,7 @@ def test_the_direction_and_the_score_that_counts_can_change_without_running_anyt
     assert "needs a direction" in lab.run("--score", r"loss=(\S+)", command=command, code=2).stderr
     lab.run("--score", r"loss=(\S+)", "--maximize", command=command)
     assert (lab.do("best"), by("x", lab.collect())) == ("x = 2\n", {"1": 0.4, "2": 0.5})
+    assert "needs a direction" in lab.lzy("scope.config", "--score", r"acc=(\S+)", code=2).stderr
     lab.lzy("scope.config", "--take", "best")
     assert (lab.do("best"), by("x", lab.collect())) == ("x = 1\n", {"1": 0.8, "2": 0.7})
     lab.lzy("scope.config", "--minimize")
