@@ -103,7 +103,9 @@ class Store:
         """For the holder of the study's lock. A store that fails its checks is left as it is."""
         fresh = not self.exists()
         with self._translated():
-            self._writer = db = sqlite3.connect(self._paths.store, 1, isolation_level=None, check_same_thread=False)
+            self._writer = db = sqlite3.connect(
+                self._paths.store, timeout=1, isolation_level=None, check_same_thread=False
+            )
             # A first start that was cut short is rolled back to an empty file by this very read.
             if fresh or not (db.execute("PRAGMA schema_version").fetchone()[0] or self._paths.trials.exists()):
                 db.executescript(_SCHEMA)
@@ -139,7 +141,7 @@ class Store:
             raise NotStarted(self._paths)
         # Not read-only: after a crash, the first reader must be able to roll the journal back.
         uri = f"{self._paths.store.as_uri()}?mode=rw"
-        with self._translated(), closing(sqlite3.connect(uri, 10, isolation_level=None, uri=True)) as db:
+        with self._translated(), closing(sqlite3.connect(uri, timeout=10, isolation_level=None, uri=True)) as db:
             db.execute("BEGIN")
             if not db.execute("PRAGMA schema_version").fetchone()[0] and not self._paths.trials.exists():
                 raise NotStarted(self._paths)

@@ -129,7 +129,7 @@ def test_kill_and_stop_reach_the_keepers_of_a_stalled_engine(lab):
     while True:  # stopped inside a commit it would hold the store, which is another matter
         engine.send_signal(signal.SIGSTOP)
         until(lambda: psutil.Process(engine.pid).status() == psutil.STATUS_STOPPED)
-        with closing(sqlite3.connect(lab.paths.store, 0)) as db:
+        with closing(sqlite3.connect(lab.paths.store, timeout=0)) as db:
             try:
                 db.execute("SELECT 1 FROM trials")
                 break
@@ -162,7 +162,7 @@ def test_the_engine_waits_out_a_busy_store(lab):
     lab.scope("x,1,2\ngate,open")
     engine = lab.start("-pc", "1")
     lab.scoring(1)
-    with closing(sqlite3.connect(lab.paths.store, 30, isolation_level=None)) as db:
+    with closing(sqlite3.connect(lab.paths.store, timeout=30, isolation_level=None)) as db:
         db.execute("BEGIN")
         db.execute("SELECT * FROM trials").fetchall()
         lab.write("open", "")
