@@ -117,7 +117,7 @@ def test_silence_counts_only_against_a_program_that_prints_improvements():
 
 def test_the_steps_of_a_sparse_curve_are_counted_by_the_clock():
     curve = Curve.of([(1, 7, 0.1), (2, 9, 0.2), (3, 11, 0.3), (4, 19, 0.4)])
-    assert Trace.of(curve, 1, 25, sparse=True).length == 10
+    assert Trace.of(curve, 1, 26, sparse=True).length == 10
     assert Trace.of(curve, 1, 25, sparse=False).length == 4
 
 

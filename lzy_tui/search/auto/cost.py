@@ -24,7 +24,7 @@ class Cost:
         if timed.sum() > 1:
             self._trend = Trend(features[timed], np.log(seconds[timed]), space.damped(0.15), STIFFNESS)
             silent = evidence.pending & ~evidence.known
-            seconds[silent] *= OVERRUN * (evidence.forecaster.usual_length if evidence.forecaster else 1)
+            seconds[silent] *= OVERRUN * (evidence.forecaster.lengths.usual if evidence.forecaster else 1)
             if (late := silent & (np.log(seconds + 1e-300) > self._trend(features))).any():
                 timed |= late
                 self._trend = Trend(features[timed], np.log(seconds[timed]), space.damped(0.15), STIFFNESS)

@@ -45,16 +45,16 @@ class Evidence:
         traces = [full[row] for row in rows]
         if earlier and earlier.examples.traces == traces:
             return earlier
-        return Forecaster(space, Examples(traces, self.features[rows], self.merits[rows], self.spreads[rows]))
+        return Forecaster(space, Examples(traces, self.codes[rows], self.merits[rows], self.spreads[rows]))
 
     def _foresee(self, forecaster: Forecaster) -> Forecaster:
         unfinished = self.pending | self.stopped
         partial = {row: trace for row, trace in enumerate(self.traces) if trace and unfinished[row]}
         if rows := [row for row, trace in partial.items() if trace.reached > AHEAD][-UNFINISHED:]:
-            forecaster = forecaster.extended([partial[row] for row in rows], self.features[rows])
+            forecaster = forecaster.extended([partial[row] for row in rows], self.codes[rows])
         if rows := list(partial):
             traces = list(partial.values())
-            forecast = forecaster(traces, self.features[rows])
+            forecast = forecaster(traces, self.codes[rows])
             self.merits[rows], self.spreads[rows] = forecast.merits, forecast.spreads
             self.seconds[rows] += forecast.seconds_left
         return forecaster

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lzy_tui.search.auto.linear import Trend
+from lzy_tui.search.auto.lengths import Lengths
 from lzy_tui.search.auto.scale import LIMIT
 from lzy_tui.search.auto.space import Codes, Flags, Floats, Space
 from lzy_tui.search.auto.trace import MILESTONES, Trace
@@ -48,7 +48,7 @@ class Forecast:
 @dataclass(frozen=True)
 class Examples:
     traces: Sequence[Trace]
-    features: Floats
+    codes: Codes
     merits: Floats
     spreads: Floats
     """0 for a finished curve. Others have a forecast for a merit."""
@@ -57,14 +57,14 @@ class Examples:
 class Forecaster:
     def __init__(self, space: Space, examples: Examples) -> None:
         self._space, self.examples = space, examples
-        features, merits, finished = examples.features, examples.merits, examples.spreads == 0
+        codes, merits, finished = examples.codes, examples.merits, examples.spreads == 0
+        features = space.features(codes)
         lengths, reached = np.array([(trace.length, trace.reached) for trace in examples.traces]).T
         self._top, self._last = merits[finished].max(), int(reached[finished].max())
         self._weights = space.damped(0.1) * np.sqrt(2.5 / len(space.axes))
         self._places = features * self._weights
-        self.usual_length = float(np.median(lengths[finished]))
-        self._log_length = Trend(features[finished], np.log(lengths[finished]), space.damped(0.15), 0.3)
-        lengths = np.where(finished, lengths, self._lengths(examples.traces, features))
+        self.lengths = Lengths(space, codes[finished], features[finished], lengths[finished])
+        lengths = np.where(finished, lengths, self.lengths(codes, features, lengths)[0])
 
         at = np.arange(self._last + 1)
         peaks = np.array([trace.peaks for trace in examples.traces])
@@ -72,7 +72,8 @@ class Forecaster:
         self._widest = gaps.max(0)
         self._tiny = max(1e-9 * abs(self._top), 1 / LIMIT)
         self._units = np.abs(np.median(gaps, 0)) + np.median(self._top - merits[finished]) + self._tiny
-        self._jitter = np.median((peaks[:, -1] - merits)[finished]).clip(0)
+        falls = (peaks[:, -1] - merits)[finished].clip(0)
+        self._jitter, self._deepest_fall = np.median(falls), falls.max()
 
         guess, scale, shape = self._guess(peaks[:, _LOOKS[:, at]].swapaxes(0, 1), at, lengths[:, None])
         errors = np.clip((merits[:, None] - guess) / scale, -8, 8).T
@@ -84,20 +85,16 @@ class Forecaster:
         self._pull = np.einsum("mij,mj->mi", self._inverse, errors)
         self._surprise = (1 + (self._pull * errors).sum(1)) / (1 + finished.sum() + 0.4 * ahead.sum(1))
 
-    def extended(self, traces: Sequence[Trace], features: Floats) -> Forecaster:
+    def extended(self, traces: Sequence[Trace], codes: Codes) -> Forecaster:
         """With unfinished curves as further examples: most trials never finish, but show how their first steps go."""
-        old, forecast = self.examples, self(traces, features)
+        old, forecast = self.examples, self(traces, codes)
         examples = Examples(
             [*old.traces, *traces],
-            np.concatenate([old.features, features]),
+            np.concatenate([old.codes, codes]),
             np.concatenate([old.merits, forecast.merits]),
             np.concatenate([old.spreads, forecast.spreads + self._tiny]),
         )
         return Forecaster(self._space, examples)
-
-    def _lengths(self, traces: Sequence[Trace], features: Floats) -> Floats:
-        lengths: Floats = np.maximum(np.exp(self._log_length(features)), [1.1 * trace.length for trace in traces])
-        return lengths
 
     def _nearness(self, features: Floats) -> Floats:
         a, b = features * self._weights, self._places
@@ -117,21 +114,23 @@ class Forecaster:
         guess = level + RISE_KEPT * rise + GAP_CLOSED * np.maximum(gap, 0) * left
         return guess, scale, np.array([0.3 * rise / scale, 0.5 * gap * left / scale, np.arcsinh(3 * gap / unit)])
 
-    def __call__(self, traces: Sequence[Trace], features: Floats) -> Forecast:
+    def __call__(self, traces: Sequence[Trace], codes: Codes) -> Forecast:
         reached = np.array([trace.reached for trace in traces])
         steps, paces = np.array([(trace.length, trace.pace) for trace in traces]).T
         at = np.minimum(reached, self._last)
         looks = np.array([trace.peaks[_LOOKS[:, trace.reached]] for trace in traces]).T
-        lengths = self._lengths(traces, features)
+        features = self._space.features(codes)
+        lengths, matched = self.lengths(codes, features, steps)
+        witnessed = self._top - looks[0] <= WITNESS * self._widest[at]
         guess, scale, shape = self._guess(looks, at, lengths)
         shared = _kernel(shape[..., None], self._shapes[:, at], self._nearness(features))
         variance = _kernel(shape, shape, 1) + NUGGET - np.einsum("qi,qij,qj->q", shared, self._inverse[at], shared)
         return Forecast(
-            merits=guess + scale * (shared * self._pull[at]).sum(1),
+            merits=np.maximum(guess + scale * (shared * self._pull[at]).sum(1), looks[0] - self._deepest_fall),
             spreads=scale * np.sqrt(np.abs(variance) * self._surprise[at]),
             progress=steps / lengths,
             seconds_left=(lengths - steps) * paces,
-            grounded=(reached > 0) & (reached <= self._last) & (self._top - looks[0] <= WITNESS * self._widest[at]),
+            grounded=matched & witnessed & (reached > 0) & (reached <= self._last),
         )
 
 

@@ -12,6 +12,8 @@ from lzy_tui.search.auto.scale import Scale
 from lzy_tui.search.auto.space import Codes, Floats, Space
 
 LEADERS = 5
+WAITING = 64
+"""Only the newest so many running trials keep others away, so that a large cluster does not slow the decisions."""
 CRASH_DOUBT = 1.0
 SLUMP_DOUBT = 0.1
 """Doubt for each unit of height below the top: poor results are the more erratic."""
@@ -42,7 +44,7 @@ class Outlook:
         sample = Sample(features, heights[used] - self._tilt(features), doubts[used])
         for _ in range(lessons):
             kernel.learn(sample)
-        self._posterior = Posterior(kernel, sample, evidence.features[evidence.pending])
+        self._posterior = Posterior(kernel, sample, evidence.features[evidence.pending][-WAITING:])
         fitted = self._predict(evidence.features)[0]
         # The model's own top, not the best score: with noisy scores that one was partly luck.
         self._target = fitted[used | evidence.pending].max()

@@ -43,8 +43,9 @@ class Planner:
 
     def plan(self, temperature: float, lore: Lore | None) -> Plan:
         """Needs a trial with a score."""
+        lessons = self._lessons()
         self._evidence = Evidence(self._memory, self._space, self._evidence)
-        outlook = Outlook(self._space, self._evidence, self._kernel, lore, self._lessons())
+        outlook = Outlook(self._space, self._evidence, self._kernel, lore, lessons)
         boldness, thrift = DARING if self._early_stop and self._evidence.forecaster else CAREFUL
         rate = partial(outlook.worth_of_starting, boldness=boldness * temperature**WARMTH, thrift=thrift)
         changes = 1.3 + 0.4 * temperature**0.5
@@ -66,7 +67,8 @@ class Planner:
             self._owed = LESSONS * (2 if endings > 2 * self._fitted + 8 else 1)
             self._fitted = endings
             self._kernel.loosen()
-        lessons = min(self._owed, max(1, 20_000 // len(self._memory.trials) ** 2))
+        # The first decision after a restart has all the curves to read, and no time to spare.
+        lessons = min(self._owed, max(1 if self._evidence else 0, 20_000 // len(self._memory.trials) ** 2))
         self._owed -= lessons
         return lessons
 

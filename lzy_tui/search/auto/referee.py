@@ -6,10 +6,9 @@ import numpy as np
 
 from lzy_tui.search.auto.memory import Memory, Trial
 from lzy_tui.search.auto.planner import Plan
-from lzy_tui.search.auto.space import Space
 from lzy_tui.study.scope import Point
 
-SHORTFALL = 1.0
+SHORTFALL = 0.7
 """A trial is stopped only if its forecast falls this many spreads short of the best."""
 IMPATIENCE = 0.5
 """And only if its worth, in logarithms, is less than this above that of the next trial in its place."""
@@ -18,8 +17,8 @@ HOME_STRAIGHT = 0.8
 
 
 class Referee:
-    def __init__(self, space: Space, memory: Memory) -> None:
-        self._space, self._memory = space, memory
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
         self._spared: dict[Point, tuple[int, object]] = {}
 
     def hopeless(self, trials: Sequence[Trial], plan: Plan) -> dict[Point, str]:
@@ -34,8 +33,7 @@ class Referee:
         }
         if not forecaster or not due:
             return {}
-        features = self._space.features(np.array([self._memory.codes(trial) for trial in due]))
-        forecast = forecaster(list(due.values()), features)
+        forecast = forecaster(list(due.values()), np.array([self._memory.codes(trial) for trial in due]))
         doomed = forecast.grounded & (forecast.merits + SHORTFALL * forecast.spreads < outlook.best)
         doomed &= forecast.progress < HOME_STRAIGHT
         if doomed.any():

@@ -19,7 +19,7 @@ from lzy_tui.search.strategy import End, Fate, Hint, Problem, Proposal, Result, 
 from lzy_tui.study.gauge import Gauge
 from lzy_tui.study.scope import Point
 
-OPENING = 5
+OPENING = 4
 """Trials are spread over the scope until so many have printed a score."""
 NEW_VALUES = 4
 """If an edit leaves a parameter with at most this many untried values, each is tried at the best point."""
@@ -41,7 +41,7 @@ class Auto(Strategy):
         self._candidates = Candidates(self._space, np.random.default_rng(dice(problem.seed, "auto").getrandbits(64)))
         self._opening = np.concatenate([self._candidates.spread(max(problem.slots, OPENING)) for _ in range(2)])
         self._planner = Planner(self._space, self._memory, self._candidates, problem.early_stop)
-        self._referee = Referee(self._space, self._memory)
+        self._referee = Referee(self._memory)
         self._schedule = Schedule(problem, self._memory, state or {})
         self._remaining = Lattice(problem.scope).scattered(problem.seed)
         self._plan: Plan | None = None

@@ -44,6 +44,9 @@ class Axis:
         self.size = len(self.order)
         self.ordered = self.size > 2 * len(runs)
         self._numbers = np.array([(numbers[0], code) for numbers, code in kinds.get(None, ())])
+        numbers = parameter.numbers
+        self.counts = np.array(numbers) if numbers and all(n >= 1 and n.is_integer() for n in numbers) else None
+        """The values, if they could be numbers of epochs."""
 
         kind, place = np.zeros(self.size, np.intp), np.full(self.size, 0.5)
         for label, run in enumerate(runs):

@@ -36,7 +36,8 @@ class Trace:
                 # The shortest gaps are single steps, unless scores were read in one batch.
                 pace = max(np.sort(gaps / printed)[(len(gaps) - 1) // 4], pace / 10)
                 steps = np.cumsum(np.concatenate([steps[:1], np.maximum(printed, np.floor(gaps / pace + 0.3))]))
-            length = steps[-1] + max(0, (seconds - times[-1]) / pace + 0.01) // 1
+            # A score that is only just due may still come.
+            length = steps[-1] + max(0, (seconds - times[-1]) / pace - 0.3) // 1
         peaks = np.maximum.accumulate(np.maximum(np.minimum(sign * scores, LIMIT), -LIMIT))
         passed = np.maximum(steps.searchsorted(MILESTONES, "right") - 1, 0)
         return cls(peaks[passed], float(length), max(0, int(MILESTONES.searchsorted(length, "right")) - 1), float(pace))
