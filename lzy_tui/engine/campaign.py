@@ -58,7 +58,8 @@ class Campaign:
         return self.books.ledger
 
     def take_plan(self, plan: Plan, newest_code: bool = True) -> None:
-        self.versions.follow(plan)
+        self.versions.follow(plan, {str(self.paths.scope_file(name)) for name in plan.scopes})
+        self.retry_now()
         doubtful = self.versions.scan(trial for trial in self.books.trials() if trial.live)
         if newest_code:
             self.versions.take_newest()
@@ -121,7 +122,11 @@ class Campaign:
         if not trial.live:
             self.versions.trial_ended(trial)
         if not trial.live or (trial.last is not None and not had_scored and trial.reason == Why.TEST):
-            self._health.setdefault(self.ledger.lineage.resolve(trial.version), Health()).note(trial)
+            health = self._health.setdefault(self.ledger.lineage.resolve(trial.version), Health())
+            was_held = health.holds
+            health.note(trial)
+            if was_held and not health.holds:
+                self.run_excused_again()
         if trial.live and trial.probe and trial.last is not None:
             self.slots.order(trial, Orders(end=Status.STOPPED), "the program works")
 
@@ -154,6 +159,11 @@ class Campaign:
     def health(self, arena: Arena) -> Health:
         return self._health.setdefault(arena.version, Health())
 
+    def retry_now(self) -> None:
+        """Cut short the wait of a program that is on hold."""
+        for health in self._health.values():
+            health.retry_at = 0
+
     def review_health(self) -> None:
         planner = self.planner
         for arena in self.ledger.arenas:
@@ -176,6 +186,10 @@ class Campaign:
                 for trial in map(self.ledger.attempts.__getitem__, health.streak):
                     self.books.record(trial._replace(excused=trial.status is not Status.DIVERGED))
                 health.streak = []
+
+    def run_excused_again(self) -> None:
+        for trial in [trial for trial in self.ledger.trials() if trial.excused]:
+            self.excuse(trial)
 
     def excuse(self, trial: Trial) -> None:
         """Take back a failure: it is neither cached nor counted."""

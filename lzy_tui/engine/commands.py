@@ -96,8 +96,7 @@ def freeze(campaign: Campaign) -> str:
 
 @_handler
 def resume(campaign: Campaign) -> str:
-    for arena in campaign.ledger.arenas:
-        campaign.health(arena).retry_at = 0
+    campaign.retry_now()
     return _pause(campaign, None, "Resumed.")
 
 

@@ -61,8 +61,7 @@ class Engine:
             campaign.slots.adopt()
             if request:
                 self.said = commands.finish_request(campaign, plan, request)
-                for trial in [trial for trial in campaign.ledger.trials() if trial.excused]:
-                    campaign.excuse(trial)
+                campaign.run_excused_again()
             self._announced = errand or self.state.phase in OVER
             if self.state.phase is Phase.ENDED and not (request or campaign.controls.queue):
                 self._ended_at_turn = campaign.turns

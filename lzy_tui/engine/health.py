@@ -83,8 +83,7 @@ class Health:
             self.probed_after = self.probed_after or len(ledger.attempts)
             return [Wish(owner(entry), entry.point, entry.trial.repeat, Why.TEST, probe=True)]
         name = arena.contenders[0].name
-        if self.holds:
-            again = [entry for entry in arena.entries.values() if entry.trial.status is Status.INTERRUPTED]
+        if self.holds and (again := [e for e in arena.entries.values() if e.trial.status is Status.INTERRUPTED]):
             return [Wish(name, e.point, 0, Why.TEST) for e in sorted(again, key=lambda e: e.trial.number)[:1]]
         limit = ledger.plan.settings.max_trials
         room = min(FAR_APART, limit - ledger.held) if limit else FAR_APART

@@ -11,8 +11,12 @@ def judge(campaign: Campaign, capacity: Capacity, disk_full: bool, watched: bool
     """The phase and why; None keeps the last reason. A study that is `watched` waits for its program to be mended."""
     planner, ledger, errors = campaign.planner, campaign.ledger, campaign.errors()
     names, pause = ledger.plan.contenders, campaign.controls.pause
-    if len(errors) == len(names) and not planner.out_of_time:
-        error = campaign.health(ledger.arenas[0]).error
+    # A contender that has never worked drops out. One that has is waited for, once the others have nothing to run.
+    awaited = [
+        name for name in errors if len(errors) == len(names) or (ledger.top(name) and not planner.exhausted(name))
+    ]
+    if awaited and not planner.out_of_time and all(name in errors or planner.exhausted(name) for name in names):
+        error = campaign.health(ledger.arena_of[awaited[0]]).error
         if watched or ledger.live or _has_scored(campaign):
             return pause or Phase.HOLDING, f"every trial fails, so it tries again now and then: {error}"
         return Phase.HALTED, f"the program has never given a score: {error}"

@@ -52,6 +52,8 @@ def revise(paths: StudyPaths, earlier: Plan | None, request: Request, *, startin
     main = read_text(paths.scope, paths.typed)
     parse_scope(main, paths.typed)
     saved = read_settings(paths.settings, f"{paths.typed}.toml")
+    if earlier and not starting and not paths.settings.exists():  # as after git stash -u
+        saved = earlier.saved
     settings = _settings(paths, earlier, saved, request.options, starting)
     scopes = {"": main}
     for entrant in entrants(settings):
@@ -107,7 +109,7 @@ def _settings(
         removed = was_saved.keys() - {"command"} if paths.settings.exists() else set()
         values = {key: before[key] for key in _DEFINING if key in before and key not in removed} | saved
     else:
-        edited = (key for key in {*saved, *was_saved} if saved.get(key) != was_saved.get(key))
+        edited = (key for key in {*saved, *was_saved.keys() - {"command"}} if saved.get(key) != was_saved.get(key))
         values = before | {key: saved.get(key) for key in edited}
     if starting and not values.get("contender"):
         values = implied(values, None)

@@ -38,12 +38,14 @@ class Versions:
         self._newest: dict[str, str] = {}
         self._ended: list[Trial] = []
         self._since_done = _UNFINISHED_IN_A_ROW
+        self._scope_files: set[str] = set()
         self._alike: dict[str, str] = {}
         self._scan_at = self._list_at = 0.0
         self.lineage = Lineage()
 
-    def follow(self, plan: Plan) -> None:
+    def follow(self, plan: Plan, scope_files: set[str]) -> None:
         """Watch the programs of this plan."""
+        self._scope_files = scope_files
         self._key_of, self._values = {}, {}
         for contender in plan.contenders.values():
             found = executables(contender.command, plan.environment.get("PATH"))
@@ -93,7 +95,8 @@ class Versions:
             base = self._codebases[key]
             last_end = now if busy else max((trial.updated for trial in self._books.trials()), default=0)
             names = values | set(base.executables)
-            if base.add(code_files(base.command, Path(base.directory), names, last_end if base.snapshots else 0), now):
+            found = code_files(base.command, Path(base.directory), names, last_end if base.snapshots else 0)
+            if base.add({path: found[path] for path in found if path not in self._scope_files}, now):
                 added.add(key)
         self._list_at = time.monotonic() + max(5.0, 100 * (time.monotonic() - began))
         return added

@@ -1,7 +1,6 @@
 """Is the winner real? Spreads and intervals over repeats."""
 
 import math
-import statistics
 from dataclasses import dataclass
 
 from lzy_tui.report.words import score_text
@@ -25,7 +24,7 @@ class Spread:
             return cls(1, scores[0], None, None, scores[0], scores[0])
         from scipy.special import stdtrit  # slow to import, and a study without repeats never needs it
 
-        deviation = statistics.stdev(scores)
+        deviation = math.dist(scores, [mean(scores)] * len(scores)) / math.sqrt(len(scores) - 1)  # cannot overflow
         margin = float(stdtrit(len(scores) - 1, 0.975)) * deviation / math.sqrt(len(scores))
         return cls(len(scores), mean(scores), deviation, margin, min(scores), max(scores))
 

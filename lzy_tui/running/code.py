@@ -21,7 +21,10 @@ _SOURCE = frozenset({
 })
 _BUILT = frozenset({".jar", ".so", ".dylib", ".dll", ".class", ".pyz"})
 _CONFIGURATION = frozenset({".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".gin", ".jsonnet", ".prototxt"})
-_NOT_CODE_FOLDERS = frozenset({"site-packages", "node_modules", "wandb", "mlruns", "lightning_logs", "multirun"})
+_NOT_CODE_FOLDERS = re.compile(
+    r"\..*|site-packages|node_modules|wandb|mlruns|multirun|runs|outputs?|results|work_dirs?|\w*logs|checkpoints?(-\d+)?"
+)
+_CODE_FOLDERS = frozenset({"src", "lib", "include", "scripts", "utils", "conf", "config", "configs"})
 # fmt: on
 _EXECUTABLE_STARTS = (b"\x7fELF", b"#!", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _RESULT_NAME = re.compile(r"(^|[_.-])(best|results?|metrics?|scores?|out|outputs?|logs?|history|notes?)([_.-]|$)")
@@ -48,27 +51,35 @@ class _Role(Enum):
 
 
 def code_files(command: str, directory: Path, values: Iterable[str], idle_since: float) -> dict[str, Kind]:
-    """By absolute path. Trials write configuration too, so what Git does not track is taken only if it was saved after
-    `idle_since`, when the last trial ended."""
-    found: dict[str, Kind] = {}
-    named = [*_named(command, directory), *((directory / value, _Role.NONE) for value in values)]
-    tracked = _git(directory, "--cached", "--recurse-submodules")
-    for path in tracked:
-        if kind := _kind(path):
-            found[str(path)] = kind
-    for path in _git(directory, "--others", "--exclude-standard")[: MAX_FILES - len(found)]:
-        with contextlib.suppress(OSError):
-            if (path.suffix.lower() in _SOURCE or path.stat().st_ctime > idle_since) and (kind := _kind(path)):
-                found[str(path)] = kind
-    for path, role in named:
+    """By absolute path. `idle_since` is when the last trial ended."""
+    tracked = {path: kind for path in _git(directory, "--cached", "--recurse-submodules") if (kind := _kind(path))}
+    found = dict(tracked)
+    for path, role in [*_named(command, directory), *((directory / value, _Role.NONE) for value in values)]:
         if not os.path.isfile(path) or not (kind := _kind(path, role)):  # noqa: PTH113 (Path raises on a long name)
             continue
-        found[os.path.normpath(path)] = kind
+        found[path := Path(os.path.normpath(path))] = kind
         if kind is Kind.SCRIPT and path.suffix.lower() in _SOURCE and path not in tracked:
-            for sibling in path.parent.glob(f"*{path.suffix}"):  # without Git, these are what a script imports
-                if kind := _kind(sibling):
-                    found.setdefault(os.path.normpath(sibling), kind)
-    return found
+            siblings = path.parent.glob(f"*{path.suffix}")  # without Git, these are what a script imports
+            found = {sibling: kind for sibling in siblings if (kind := _kind(sibling))} | found
+    found = dict(_untracked(directory, found, idle_since)) | found
+    return {str(path): kind for path, kind in found.items()}
+
+
+def _untracked(directory: Path, code: dict[Path, Kind], idle_since: float) -> Iterator[tuple[Path, Kind]]:
+    """Most of what Git does not track is output, so a file must lie where code does. Configuration must also have been
+    saved while no trial ran, and outside a folder made for it, be mentioned by the code."""
+    folders, text = {directory, *(path.parent for path in code)}, None
+    for path in _git(directory, "--others", "--exclude-standard"):
+        made_for_code = not _CODE_FOLDERS.isdisjoint(path.relative_to(directory).parts[:-1])
+        with contextlib.suppress(OSError):
+            if not (made_for_code or path.parent in folders or path.with_name("__init__.py").exists()):
+                continue
+            if (kind := _kind(path)) is Kind.OTHER and not made_for_code:
+                sources = [source for source in code if code[source] is not Kind.OTHER][:500]
+                text = text if text is not None else b"".join(each.read_bytes() for each in sources if each.exists())
+                kind = kind if os.fsencode(path.stem) in text else None
+            if kind and (kind is Kind.SOURCE or path.stat().st_ctime > idle_since):
+                yield path, kind
 
 
 def executables(command: str, search_path: str | None) -> list[str]:
@@ -137,7 +148,8 @@ def _may_be_code(name: str) -> bool:
     listed = suffix in _SOURCE or suffix in _CONFIGURATION or suffix in _BUILT
     if not name or not (listed or not suffix or (suffix == ".json" and _CONFIGURATION_WORD.search(name))):
         return False
-    return not any(part.startswith(".") or part in _NOT_CODE_FOLDERS for part in name.split("/"))
+    *folders, file = name.split("/")
+    return not file.startswith(".") and not any(map(_NOT_CODE_FOLDERS.fullmatch, folders))
 
 
 def _kind(path: Path, role: _Role = _Role.NONE) -> Kind | None:
@@ -147,8 +159,9 @@ def _kind(path: Path, role: _Role = _Role.NONE) -> Kind | None:
     if suffix in _SOURCE or path.name == "Makefile" or role is _Role.RUN:
         return {_Role.RUN: Kind.SCRIPT, _Role.WRITTEN: Kind.OTHER}.get(role, Kind.SOURCE)
     json_configuration = suffix == ".json" and _CONFIGURATION_WORD.search("/".join(path.parts[-2:]))
-    if suffix == ".toml" and (path.stem.endswith(".config") or (path.parent / ".lzy" / path.stem).exists()):
-        return None  # a study's settings
+    scope = path.name.removesuffix(".toml")
+    if suffix in _CONFIGURATION and (scope.endswith(".config") or (path.parent / ".lzy" / scope).exists()):
+        return None  # a study's scope or settings
     if role is _Role.CONFIGURATION:
         return Kind.OTHER
     if suffix in _CONFIGURATION or json_configuration:

@@ -210,7 +210,7 @@ def displaces(goal: Goal, trial: Trial, old: Trial) -> bool:
 
 
 def mean(scores: list[float]) -> float:
-    return math.fsum(score / len(scores) for score in scores)
+    return scores[0] if min(scores) == max(scores) else math.fsum(score / len(scores) for score in scores)
 
 
 def _standing(entry: Entry) -> tuple[tuple[bool, float], bool, int]:

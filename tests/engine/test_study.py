@@ -155,6 +155,17 @@ def test_a_spell_of_failures_is_not_blamed_on_the_values(lab):
     assert [trial["status"] for trial in lab.collect()] == ["done"] * 16
 
 
+def test_a_hold_ends_when_the_scope_is_mended_even_after_the_settings_file_has_gone(lab):
+    lab.scope("x,1\ndata,trainer.py")
+    lab.run(command="test -e {data} && echo laozhongyi_{x}")
+    lab.scope("x,@int 1 12\ndata,moved")
+    engine = lab.start(command=None)
+    until(lambda: "holding" in lab.output())
+    lab.paths.settings.unlink()
+    lab.scope("x,@int 1 12\ndata,scope.config")
+    assert engine.wait() == 0 and len(lab.trials("done")) == 12
+
+
 def test_a_trial_from_before_a_spell_does_not_vouch_for_the_program_for_ever(lab):
     lab.scope("x,@int 1 40")
     lab.write("t.sh", "test -e broken && exit 1; echo laozhongyi_$1; while test -e hold -a $1 = 1; do sleep 0.02; done")

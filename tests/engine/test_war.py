@@ -67,6 +67,18 @@ def test_an_exhausted_or_broken_contender_drops_out_alone(lab):
     assert not lab.trials("failed") and "missing.sh" in lab.view().state.standings["broken"].out
 
 
+def test_a_contender_that_has_scored_is_waited_for_through_a_spell(lab):
+    lab.scope("x,@int 1 12")
+    head = "command = 'test ! -e broken && echo laozhongyi_{x}'\n"
+    contenders(lab, "name = 'a'\nmax_trials = 1\ncommand = 'echo laozhongyi_{x}'", "name = 'b'", head=head)
+    lab.lzy("scope.config", "--max-trials", "2")
+    lab.write("broken", "")
+    engine = lab.start(command=None)
+    until(lambda: "holding" in lab.output())
+    (lab.folder / "broken").unlink()
+    assert engine.wait() == 0 and len(lab.trials("done")) == 13
+
+
 def test_a_removed_contender_s_results_never_pass_for_another_s(lab):
     lab.scope("x,1,2")
     head = "command = 'echo laozhongyi_{x}'\n"

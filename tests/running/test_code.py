@@ -40,9 +40,13 @@ def test_configuration_is_code_whatever_it_is_called_or_chosen_by(tmp_path):
     assert set(found(tmp_path, command, files)) == {"t.py", "train.toml", "best.yaml", "conf/a.yaml", "conf/b.yaml"}
 
 
-def test_git_shows_the_rest_but_not_what_it_ignores_or_our_own_files(tmp_path):
-    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
+def test_git_shows_the_rest_but_not_output_or_our_own_files(tmp_path):
     (tmp_path / ".gitignore").write_text("ignored.py")
-    files = "src/a.cu conf/db.json new.yaml ignored.py wandb/x.py s.config s.config.toml README.md vocab.json"
-    assert set(found(tmp_path, "make", files)) == {"src/a.cu", "conf/db.json", "new.yaml"}
-    assert set(found(tmp_path, "make", files, idle_since=1e12)) == {"src/a.cu"}
+    (tmp_path / "t.py").write_text("load('extra.yaml')")
+    tracked = "deep/a.cu base.yaml runs/1/hyp.yaml s.config s.config.toml s.cfg .lzy/s.cfg/lock README.md vocab.json"
+    found(tmp_path, "make", tracked)
+    subprocess.run("git init -q && git add -A", shell=True, cwd=tmp_path, check=True)
+    new = "deep/b.cu pkg/__init__.py conf/db.json extra.yaml final.yaml ignored.py exp/7/cfg.py exp/7/hyp.yaml"
+    sources = {"t.py", "deep/a.cu", "base.yaml", "deep/b.cu", "pkg/__init__.py"}
+    assert set(found(tmp_path, "make", new)) == sources | {"conf/db.json", "extra.yaml"}
+    assert set(found(tmp_path, "make", new, idle_since=1e12)) == sources
