@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 from lzy_tui.engine.host import Host
 from lzy_tui.engine.request import NoCommand, Request
@@ -20,6 +21,7 @@ from lzy_tui.study.errors import StudyError
 from lzy_tui.study.paths import StudyPaths
 from lzy_tui.study.state import OVER, Phase
 
+T = TypeVar("T")
 _WATCH_SECONDS = 0.5
 _GRACE_SECONDS = 3.0
 
@@ -33,7 +35,7 @@ def run_screen(paths: StudyPaths, request: Request) -> int:
     except NoCommand:
         from lzy_tui.ui.first.form import FirstStart
 
-        if not (filled := FirstStart(paths, request).run()):
+        if not (filled := _shown(FirstStart(paths, request).run)):
             raise
         request = filled
     with _uncollected():
@@ -46,7 +48,7 @@ def run_screen(paths: StudyPaths, request: Request) -> int:
     sys.setswitchinterval(0.001)
     _leave_on_term(lambda: app.call_later(app.exit))
     try:
-        failure = app.run()
+        failure = _shown(app.run)
         with contextlib.suppress(StudyError):
             app.session.view.refresh()
     finally:
@@ -56,6 +58,17 @@ def run_screen(paths: StudyPaths, request: Request) -> int:
     text = "\n".join(_farewell(app.session.view))
     print(harmless(text.encode(errors="replace")).decode())
     return 1 if app.return_code or app.session.view.state.phase is Phase.HALTED else 0
+
+
+def _shown(run: Callable[[], T]) -> T:
+    """Textual draws on stderr, which the user may have sent to a file."""
+    errors = os.dup(2)
+    os.dup2(1, 2)
+    try:
+        return run()
+    finally:
+        os.dup2(errors, 2)
+        os.close(errors)
 
 
 def _farewell(view: StudyView) -> list[str]:

@@ -59,7 +59,7 @@ def test_a_study_is_tuned_to_its_end_and_a_second_start_runs_nothing(lab):
 @pytest.mark.parametrize("how", ["quit", "term", "crash", "hang-up under nohup", "gone without a signal"])
 def test_the_study_goes_on_however_the_screen_ends(lab, how):
     lab.scope(GATED)
-    command = ["sh", "-c", 'trap "" HUP; exec "$@"', "-", *START]
+    command = ["sh", "-c", 'trap "" HUP; exec "$@" 2> errors.txt', "-", *START]
     if how == "crash":
         command = [sys.executable, "-c", BROKEN_HELP, *START[1:]]
     with closing(Terminal(command, lab.folder, lab.env, controlling=how != "gone without a signal")) as terminal:

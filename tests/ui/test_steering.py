@@ -154,7 +154,7 @@ async def test_a_second_screen_controls_the_study_and_takes_it_over(lab):
 async def test_logs_and_keys_go_on_while_the_store_is_busy(lab):
     async with seated(lab, GATED) as seat:
         first, _ = await seat.running(2)
-        with closing(sqlite3.connect(lab.paths.store, 30, isolation_level=None)) as db:
+        with closing(sqlite3.connect(lab.paths.store, timeout=30, isolation_level=None)) as db:
             db.execute("BEGIN EXCLUSIVE")
             with lab.paths.attempt(first).log.open("a") as log:
                 log.write("still here\n")

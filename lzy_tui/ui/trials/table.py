@@ -71,7 +71,7 @@ class TrialTable(SortedTable[int]):
             body = self.table_lines(self._columns(width), width - 4, height - 2)
         else:
             empty = "No trial passes the filter. Esc drops it." if self._query else "Trials appear here as they start."
-            body = centred(empty, width - 4, height - 2)
+            body = [] if self._listing.working else centred(empty, width - 4, height - 2)
         query = [("filter ", "muted"), (self._query, "bold second")] if self._query else []
         order = [(f"by {self.sort.removeprefix(VALUE)}{', reversed' * self.reverse}", "muted")]
         return self.framed(body, "Every attempt" if self._history else "Trials", query, (order, self.position()))
