@@ -7,6 +7,7 @@ choice, so the two are compared as means over seeds, with standard errors.
 import argparse
 import itertools
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -61,18 +62,19 @@ def real(table: Table, seed: int, average: float, played: Path) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", type=Path)
-    parser.add_argument("--seeds", type=int, default=10)
-    parser.add_argument("--average", type=float, default=4, help="seconds that an average training takes")
+    parser.add_argument("--seeds", type=int, default=12)
+    parser.add_argument("--average", type=float, default=20, help="seconds that an average training takes")
     parser.add_argument("--share", type=float, default=0.5, help="how much of the table's budget to run")
+    parser.add_argument("--together", type=int, default=4, help="studies that run side by side; they mostly sleep")
     options = parser.parse_args()
     table = Table(options.table)
     table.trainings *= options.share
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(options.together) as pool:
         played = Path(folder, "script")
         played.write_text(script(table, options.average))
         sides = {
             "simulator": [simulated(table, seed) for seed in range(options.seeds)],
-            "real": [real(table, seed, options.average, played) for seed in range(options.seeds)],
+            "real": list(pool.map(lambda seed: real(table, seed, options.average, played), range(options.seeds))),
         }
     labels = [*(f"log2 rank at {share}%" for share in SHARES), "trials launched", "trials completed"]
     print(f"{table.name:20}", *(f"{side:>14}" for side in sides))

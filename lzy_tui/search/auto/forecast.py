@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lzy_tui.search.auto.lengths import Lengths
-from lzy_tui.search.auto.scale import LIMIT
+from lzy_tui.search.auto.scale import LIMIT, median
 from lzy_tui.search.auto.space import Codes, Flags, Floats, Space
 from lzy_tui.search.auto.trace import MILESTONES, Trace
 
@@ -71,9 +71,9 @@ class Forecaster:
         gaps = self._top - peaks[finished][:, at]
         self._widest = gaps.max(0)
         self._tiny = max(1e-9 * abs(self._top), 1 / LIMIT)
-        self._units = np.abs(np.median(gaps, 0)) + np.median(self._top - merits[finished]) + self._tiny
+        self._units = np.abs(median(gaps)) + median(self._top - merits[finished]) + self._tiny
         falls = (peaks[:, -1] - merits)[finished].clip(0)
-        self._jitter, self._deepest_fall = np.median(falls), falls.max()
+        self._jitter, self._deepest_fall = median(falls), falls.max()
 
         guess, scale, shape = self._guess(peaks[:, _LOOKS[:, at]].swapaxes(0, 1), at, lengths[:, None])
         errors = np.clip((merits[:, None] - guess) / scale, -8, 8).T

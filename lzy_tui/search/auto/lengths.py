@@ -3,13 +3,14 @@
 import numpy as np
 
 from lzy_tui.search.auto.linear import Trend
+from lzy_tui.search.auto.scale import median
 from lzy_tui.search.auto.space import Codes, Flags, Floats, Space
 
 
 class Lengths:
     def __init__(self, space: Space, codes: Codes, features: Floats, lengths: Floats) -> None:
         """From finished trials."""
-        self.usual, self._longest = float(np.median(lengths)), lengths.max()
+        self.usual, self._longest = float(median(lengths)), lengths.max()
         self._trend = Trend(features, np.log(lengths), space.damped(0.15), 0.3)
         self._dial = _dial(space, codes, lengths)
 

@@ -15,6 +15,13 @@ def merit_of(score: float, sign: int) -> float:
     return max(-LIMIT, min(sign * score, LIMIT))
 
 
+def median(values: Floats) -> Floats:
+    """Along the first axis. numpy's own imports `numpy.ma` on first use, in the middle of a decision."""
+    ordered = np.sort(values, 0)
+    middle: Floats = (ordered[len(values) // 2] + ordered[(len(values) - 1) // 2]) / 2
+    return middle
+
+
 class Scale:
     """The logarithm of the gap to the top: leaders are told apart finely, and a loss of 1e12 is merely bad."""
 
