@@ -77,7 +77,7 @@ def test_a_lost_workers_trial_runs_again_once_and_leaves_no_orphan(lab):
     worker_of(lab, "local-1").kill()
     until(lambda: gone(lab.ledger("start")[1][0]))
     engine.wait()
-    assert "lost 2 times" in lab.view().ledger.attempts[second.number].note
+    assert "lost again" in lab.view().ledger.attempts[second.number].note
     assert len(lab.ledger("start")) == 2
     wait_until_released(lab)
 
