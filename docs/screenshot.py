@@ -91,12 +91,12 @@ def main():
     here = Path(__file__).parent
     with tempfile.TemporaryDirectory() as folder:
         lab = Lab(Path(folder))
-        terminal = Terminal([LZY, "demo", "-rt", "0.5", "--max-trials", "200"], folder, lab.env, (180, 46))
+        terminal = Terminal([LZY, "demo", "-rt", "0.5", "--max-trials", "200"], folder, lab.env, (200, 50))
 
         def well_under_way():
             shown = "\n".join((screen := terminal.screen).display)
             ended = re.search(r"(\d+)/200", shown)
-            busy = shown.count("laozhongyi_") >= 36 and "empty" not in shown and "no output" not in shown
+            busy = shown.count("laozhongyi_") >= 50 and "empty" not in shown and "no output" not in shown
             return busy and ended and int(ended[1]) >= 70 and shown.count("cpu ") >= 3 and picture(screen)
 
         try:

@@ -22,7 +22,8 @@ class Best(Pane):
         else:
             body = at_most(flow(settings_parts(values), width - 4), room)
         if (spread := self.session.insight.result.leaders.get(best.number)) and spread.runs > 1:
-            body += wrap(str(spread), width - 4, "muted")
+            whole = wrap(str(spread), width - 4, "muted")
+            body += whole if len(body + whole) <= room else [[(f"± {score_text(spread.margin, 2)} (95%)", "muted")]]
         if len(best.curve) > 1 and (left := min(8, room - len(body) - 1)) > 1:
             body += [[]] * (room - len(body) - left) + [
                 [(row, "best")] for row in trace(best.curve.scores, width - 4, left)

@@ -21,13 +21,13 @@ _LEAST_WIDTH, _LEAST_HEIGHT = 36, 3
 
 
 def grid_shape(count: int, width: int, height: int) -> tuple[int, int]:
-    """The columns and rows that leave a slot least short of room. A full grid is worth some of that."""
+    """The columns and rows that leave a slot least short of room. A gap in the last row counts against them."""
 
     def worth(shape: tuple[int, int]) -> float:
         columns, rows = shape
         room = min(width / columns / _GOOD_WIDTH, height // rows / _GOOD_HEIGHT)
         legible = 2 * (height // rows >= _LEAST_HEIGHT) + (width // columns >= _LEAST_WIDTH)
-        return legible + room * (1 if columns * rows == count else 0.8)
+        return legible + room * math.pow(0.7, columns * rows - count)
 
     return max(((columns, math.ceil(count / columns)) for columns in range(1, count + 1)), key=worth)
 

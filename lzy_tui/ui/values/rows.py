@@ -31,8 +31,10 @@ class Shading:
     """By score."""
     best: float | None
 
-    def cell(self, row: Row, value: str, width: int, depth: int, mark: str) -> list[Line]:
-        """`depth` lines: the value, then its best score, then its trials. `mark` is added to the value's look."""
+    def cell(self, row: Row, value: str, width: int, depth: int, mark: str, counted: bool) -> list[Line]:
+        """`depth` lines: the value, then its best score, then its trials, which follow the score if `counted`.
+
+        `mark` is added to the value's look."""
         cell = row.cells[value]
         score = cell.best.score if cell.best else None
         look = "muted" if score is None else self.looks.get(score, "")
@@ -40,7 +42,7 @@ class Shading:
         before, after = "★" if value == row.best else " ", "•" if value in row.running else " "
         name = clip([(value, f"{look} {mark} {'bold' * (value == row.best)}")], width - 2)
         figure, count = lined_up(score, self.best) if cell.best else "", f"×{cell.trials}" * bool(cell.trials)
-        if depth == 2 and width >= len(lined_up(self.best, self.best)) + 3 and len(figure + count) <= width:
+        if depth == 2 and counted and len(figure + count) <= width:
             figure = f"{figure}{' ' * (len(figure + count) < width)}{count}".strip()
         lines = [
             [(before, look), *name, (after, look)],

@@ -140,7 +140,7 @@ class ScoreTable(CursorPane):
             new = last + 1 if step % 2 else first - 1
             if 0 <= new < count and widths[new] + gap <= left:
                 first, last, left = min(first, new), max(last, new), left - widths[new] - gap
-        found = gauge_of(self.session)
+        found, counted = gauge_of(self.session), min(widths) >= figure + 2
         current = dict(found[1].current).get(row.parameter.name) if found else None
         blocks = [[[("‹", "muted")]] * depth] if first else []
         x += len(blocks)
@@ -148,7 +148,7 @@ class ScoreTable(CursorPane):
             value = row.values[across]
             mark = "underline " * (value == current) + "reverse" * (here and across == cursor)
             blocks += [
-                shading.cell(row, value, widths[across], depth, mark),
+                shading.cell(row, value, widths[across], depth, mark, counted),
                 [[(" " * gap * (across < last), "")]] * depth,
             ]
             self._spots.append((range(x, x + widths[across]), range(y, y + depth), at, across))
