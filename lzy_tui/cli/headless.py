@@ -22,7 +22,7 @@ def run_headless(paths: StudyPaths, request: Request) -> int:
     host = Host(paths)
     host.heed_signals()
     said = host.open(request)
-    view, over = StudyView(paths), threading.Event()
+    view, over = StudyView(paths, host.loaded), threading.Event()
     attached = "" if host.hosting else f"Attached to the running study. lzy-tui stop {paths.typed} stops it."
     printer = threading.Thread(target=_follow, args=(view, Progress(view), [attached, said], over), daemon=True)
     printer.start()

@@ -24,7 +24,9 @@ class Books:
         except BaseException:
             self._store.close()
             raise
-        self._texts = stored.records
+        self.loaded = stored
+        """The store as it was found."""
+        self._texts = dict(stored.records)
         self._trials = {trial.number: trial for trial in stored.trials}
         self._attempts = {trial.id: trial.attempt for trial in stored.trials}
         self._new_texts: dict[str, str] = {}

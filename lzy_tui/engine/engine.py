@@ -49,7 +49,7 @@ class Engine:
         """What the user should be told about the request."""
         with contextlib.ExitStack() as stack:
             self._books = books = stack.enter_context(contextlib.closing(Books(paths)))
-            plan = books.get("plan", Plan)
+            self.loaded, plan = books.loaded, books.get("plan", Plan)
             if not (plan := revise(paths, plan, request, starting=True) if request else plan):
                 raise NotStarted(paths)
             self.state = replace(books.get("state", State) or State(), updated=time.time())

@@ -21,7 +21,7 @@ from lzy_tui.study.lock import StudyLock
 from lzy_tui.study.paths import StudyPaths
 from lzy_tui.study.plan import Plan
 from lzy_tui.study.state import OVER, Phase, State
-from lzy_tui.study.store import NotStarted, Store, StoreUnavailable
+from lzy_tui.study.store import Changes, NotStarted, Store, StoreUnavailable
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.3
@@ -38,6 +38,11 @@ class Host:
     def hosting(self) -> bool:
         """The engine is in this process."""
         return self._engine is not None
+
+    @property
+    def loaded(self) -> Changes | None:
+        """What the engine in this process has read, so that a view need not read and hold it a second time."""
+        return self._engine.loaded if self._engine else None
 
     def check(self, request: Request) -> None:
         """Raises InputError (NoCommand among them) if the study could not start. Creates nothing."""

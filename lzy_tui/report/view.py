@@ -41,11 +41,15 @@ class StudyView:
     ledger: Ledger
     state: State
 
-    def __init__(self, paths: StudyPaths) -> None:
-        """Reads the whole study. Raises NotStarted, or StudyError for a store that cannot be read."""
+    def __init__(self, paths: StudyPaths, loaded: Changes | None = None) -> None:
+        """Reads the whole study, or what has changed since an engine in this process `loaded` it. Raises NotStarted,
+        or StudyError for a store that cannot be read."""
         self.paths, self._store, self._lock = paths, Store(paths), StudyLock(paths)
-        self._revision = 0
+        self._revision = loaded.revision if loaded else 0
         changes, self.engine = self.fetch()
+        if loaded:
+            trials = {trial.number: trial for trial in (*loaded.trials, *changes.trials)}
+            changes = Changes(changes.revision, loaded.records | changes.records, list(trials.values()))
         plan, lineage, state = changes.get("plan", Plan), changes.get("lineage", Lineage), changes.get("state", State)
         if not (plan and lineage and state):
             raise NotStarted(paths)

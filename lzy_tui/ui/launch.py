@@ -43,7 +43,7 @@ def run_screen(paths: StudyPaths, request: Request) -> int:
         from lzy_tui.ui.session import Session
 
         greeting = host.open(request) or ("" if host.hosting else "Attached to the running study.")
-        app = Tuner(Session(host, StudyView(paths)), greeting)
+        app = Tuner(Session(host, StudyView(paths, host.loaded)), greeting)
     # The engine and the chores share the interpreter with the keys, which should not wait 5 ms for each turn.
     sys.setswitchinterval(0.001)
     _leave_on_term(lambda: app.call_later(app.exit))
