@@ -26,7 +26,7 @@ class Scale:
     """The logarithm of the gap to the top: leaders are told apart finely, and a loss of 1e12 is merely bad."""
 
     def __init__(self, merits: Floats) -> None:
-        self._top = merits.max()
+        self._top, self._bottom = merits.max(), merits.min()
         gaps = np.sort(self._top - merits[merits < self._top])
         self._unit = max(UNIT_SHARE * gaps[int(len(gaps) * UNIT_QUANTILE)], 1 / LIMIT) if len(gaps) else 1.0
         raw = self._raw(merits)
@@ -43,6 +43,7 @@ class Scale:
         return heights
 
     def merit(self, height: float) -> float:
+        """For showing: never below the worst, where the logarithm would make a small error look absurd."""
         raw = height * self._spread + self._mean
         size = min(abs(raw), TAIL) + np.expm1(np.clip(abs(raw) - TAIL, 0, 5))
-        return float(self._top + np.sign(raw) * np.expm1(size) * self._unit)
+        return float(max(self._top + np.sign(raw) * np.expm1(size) * self._unit, self._bottom))

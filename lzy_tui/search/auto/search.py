@@ -150,18 +150,20 @@ class Auto(Strategy):
         self._schedule.heat(factor)
         self._news = True
 
+    def _move(self) -> tuple[str, bool]:
+        """The newest finished trial against the best before it, and whether it took its place."""
+        if not self._last_move:
+            return "", False
+        leader, trial = self._last_move
+        gain = (trial.merit or 0) - (leader.merit or 0)
+        changes = self._changes(leader.result.point, trial.result.point)
+        more = f" and {len(changes) - 2} more" if len(changes) > 2 else ""
+        return f"{', '.join(changes[:2])}{more} ({self._memory.sign * gain:+.3g})", gain > 0
+
     def gauge(self) -> Gauge:
         schedule, best, names = self._schedule, self._memory.best, self.problem.scope.names
-        move, taken = "", False
-        if self._last_move:
-            leader, trial = self._last_move
-            changes, gain = (
-                self._changes(leader.result.point, trial.result.point),
-                (trial.merit or 0) - (leader.merit or 0),
-            )
-            more = f" and {len(changes) - 2} more" if len(changes) > 2 else ""
-            move, taken = f"{', '.join(changes[:2])}{more} ({self._memory.sign * gain:+.3g})", gain > 0
-        stage = f"{schedule.barren} trials since the best" if best else "opening"
+        stage = f"trial {len(self._memory.numbers)}, {schedule.barren} since the best" if best else "opening"
         current = tuple((names[place], best.result.point[place]) for place in self._space.places) if best else ()
+        move, taken = self._move()
         first = self.problem.temperature
         return Gauge(schedule.temperature, first, FLOOR, schedule.history, move, taken, stage, current)
