@@ -28,7 +28,7 @@ class Scale:
     def __init__(self, merits: Floats) -> None:
         self._top, self._bottom = merits.max(), merits.min()
         gaps = np.sort(self._top - merits[merits < self._top])
-        self._unit = max(UNIT_SHARE * gaps[int(len(gaps) * UNIT_QUANTILE)], 1 / LIMIT) if len(gaps) else 1.0
+        self._unit = max(UNIT_SHARE * float(gaps[int(len(gaps) * UNIT_QUANTILE)]), 1 / LIMIT) if len(gaps) else 1.0
         raw = self._raw(merits)
         self._mean, self._spread = raw.mean(), max(raw.std(), 0.1)
 
