@@ -30,7 +30,7 @@ class Scale:
         gaps = np.sort(self._top - merits[merits < self._top])
         self._unit = max(UNIT_SHARE * float(gaps[int(len(gaps) * UNIT_QUANTILE)]), 1 / LIMIT) if len(gaps) else 1.0
         raw = self._raw(merits)
-        self._mean, self._spread = raw.mean(), max(raw.std(), 0.1)
+        self._mean, self._spread = raw.mean(), max(float(raw.std()), 0.1)
 
     def _raw(self, merits: Floats) -> Floats:
         lead = (merits - self._top) / self._unit

@@ -77,8 +77,8 @@ class Axis:
 def _labels(kind: Codes, count: int) -> Floats:
     if count <= MAX_LABELS:
         return np.eye(count)[kind]
-    signs = np.random.default_rng(0).choice([-1, 1], (count, MAX_LABELS)).astype(float)
-    return signs[kind] / float(np.sqrt(MAX_LABELS))
+    signs = np.random.default_rng(0).choice([-1.0, 1.0], (count, MAX_LABELS))
+    return np.asarray(signs[kind] / np.sqrt(MAX_LABELS), float)
 
 
 class Space:
