@@ -41,7 +41,7 @@ def main() -> None:
         if "{}" in options.command:
             attempt.prepare(values, 0)
         command = command_line(options.command, attempt, values, 0)
-        with subprocess.Popen(f"exec {command}", shell=True, stdout=subprocess.PIPE, text=True) as program:
+        with subprocess.Popen(command, shell=True, stdout=subprocess.PIPE, text=True) as program:
             scores = (float(found[1]) for line in program.stdout if (found := re.search(r"laozhongyi_(\S+)", line)))
             for step, score in enumerate(scores):
                 if options.pruner != "NopPruner":

@@ -36,7 +36,7 @@ def results(tuner: str, seed: int, seconds: float, slots: int) -> list[tuple[flo
             began = min(trial.started for trial in lab.trials())
             return [(trial.updated - began, trial.last) for trial in lab.trials("done")]
         limits = [f"--slots={slots}", f"--seconds={seconds}", f"--seed={seed}"]
-        command = [sys.executable, PEER, "scope.config", "stdbuf -oL ./train {}", *limits, *PEERS[tuner]]
+        command = [sys.executable, PEER, "scope.config", "exec stdbuf -oL ./train {}", *limits, *PEERS[tuner]]
         said = subprocess.run(command, cwd=folder, env=lab.env, capture_output=True, check=True, text=True).stdout
         return [(float(when), float(score)) for when, score in map(str.split, said.splitlines())]
 

@@ -15,16 +15,17 @@ from pathlib import Path
 from tests.lab import LZY, Lab
 
 NAMES = [f"p{n}" for n in range(6)]
-COMMAND = "/bin/echo " + " ".join(f"{{{name}}}" for name in NAMES) + " laozhongyi_0.{p0}{p1}"
+ARGUMENTS = " ".join(f"{{{name}}}" for name in NAMES) + " laozhongyi_0.{p0}{p1}"
 PEER = str(Path(__file__).with_name("optuna_peer.py").resolve())
 
 
-def rate(tuner: str, trials: int) -> float:
+def rate(tuner: str, trials: int, program: str) -> float:
+    trial = f"{program} {ARGUMENTS}"
     with tempfile.TemporaryDirectory() as folder:
         lab = Lab(Path(folder))
         lab.scope("".join(f"{name},@int 0 9\n" for name in NAMES))
-        ours = [LZY, "scope.config", "-c", COMMAND, "-strategy", "random", "-pc", "8", "--max-trials", str(trials)]
-        command = ours if tuner == "lzy-tui" else [sys.executable, PEER, "scope.config", COMMAND, f"--trials={trials}"]
+        ours = [LZY, "scope.config", "-c", trial, "-strategy", "random", "-pc", "8", "--max-trials", str(trials)]
+        command = ours if tuner == "lzy-tui" else [sys.executable, PEER, "scope.config", trial, f"--trials={trials}"]
         began = time.perf_counter()
         said = subprocess.run(command, cwd=folder, env=lab.env, stdout=subprocess.PIPE, check=True, text=True).stdout
         seconds = time.perf_counter() - began
@@ -37,10 +38,11 @@ def main() -> None:
     parser.add_argument("--trials", type=int, nargs="+", default=[200, 2000, 20_000])
     parser.add_argument("--peer-up-to", type=int, default=2000, help="Optuna slows as a study grows")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--program", default="echo", help="/bin/echo costs a second process")
     options = parser.parse_args()
     for trials in options.trials:
         tuners = ["lzy-tui", "optuna"] if trials <= options.peer_up_to else ["lzy-tui"]
-        rounds = [[rate(tuner, trials) for tuner in tuners] for _ in range(options.rounds)]
+        rounds = [[rate(tuner, trials, options.program) for tuner in tuners] for _ in range(options.rounds)]
         medians = [statistics.median(column) for column in zip(*rounds, strict=True)]
         figures = "  ".join(f"{tuner} {median:.0f}/s" for tuner, median in zip(tuners, medians, strict=True))
         print(

@@ -3,6 +3,7 @@
 Its standard input is a socket. Each descriptor that arrives there is a new keeper's link to its runner.
 """
 
+import gc
 import os
 import signal
 import socket
@@ -14,6 +15,7 @@ from lzy_tui.running.link import ACKNOWLEDGE_LINKS, Link
 
 def main() -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # nothing waits for a keeper's exit code
+    gc.freeze()  # so that a keeper's collector never touches, and so copies, the pages that all of them share
     runner = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     while links := socket.recv_fds(runner, 1, 1)[1]:
