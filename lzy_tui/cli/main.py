@@ -1,5 +1,6 @@
 """The `lzy-tui` command."""
 
+import gc
 import io
 import os
 import sys
@@ -68,6 +69,7 @@ for subcommand in (demo, *results.COMMANDS, *controls.COMMANDS):
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # imports and a large study make many objects that last, and little garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any
 
-from lzy_tui.search.registry import make_strategy
 from lzy_tui.search.strategy import End, Fate, Hint, Problem, Proposal, Result, Strategy, Wait
 from lzy_tui.study.curve import Curve
 from lzy_tui.study.gauge import Gauge
@@ -74,6 +73,8 @@ class Advisor:
         return advice
 
     def _build(self) -> None:
+        from lzy_tui.search.registry import make_strategy  # here, on this thread, the first frame does not wait for it
+
         plan, settings = self._plan, self._plan.settings
         for place, contender in enumerate(plan.contenders.values()):
             problem = Problem(

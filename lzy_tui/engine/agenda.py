@@ -62,7 +62,7 @@ def unfinished(entry: Entry, seeds: range, reason: str = "") -> Iterator[Wish]:
 
 def owed(ledger: Ledger) -> Iterator[Wish]:
     # Leaders first: a configuration with all its repeats outranks any without, and a limit may cut this short.
-    for entry in sorted(ledger.entries(), key=lambda entry: -entry.rank[1]):
+    for entry in sorted((entry for entry in ledger.entries() if not entry.rank[0]), key=lambda entry: -entry.rank[1]):
         yield from unfinished(entry, ledger.plan.search_seeds)
     for arena in ledger.arenas:
         scored = [(trial, ledger.goal.score(trial)) for trial in previous_results(ledger, arena.contenders[0])]

@@ -7,11 +7,10 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from lzy_tui.engine import standby
 from lzy_tui.engine.control import Control
-from lzy_tui.engine.engine import Engine
 from lzy_tui.engine.request import Request, revise
 from lzy_tui.running.detached import detach
 from lzy_tui.running.local import ERROR_LOG
@@ -22,6 +21,9 @@ from lzy_tui.study.paths import StudyPaths
 from lzy_tui.study.plan import Plan
 from lzy_tui.study.state import OVER, Phase, State
 from lzy_tui.study.store import Changes, NotStarted, Store, StoreUnavailable
+
+if TYPE_CHECKING:
+    from lzy_tui.engine.engine import Engine
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.3
@@ -146,6 +148,8 @@ class Host:
         if not self._lock.acquire():
             return False
         try:
+            from lzy_tui.engine.engine import Engine  # slow to import, and a screen that attaches does without
+
             self._engine = Engine(self._paths, self._lock, request) if wanted() else None
         finally:
             if not self._engine:

@@ -25,7 +25,7 @@ class Outlook:
 def outlook(ledger: Ledger, state: State, now: float) -> Outlook:
     elapsed, budget, total = state.elapsed_at(now), ledger.plan.settings.budget_seconds, _total(ledger)
     live = [trial for number, trial in ledger.live.items() if number in ledger.current]
-    ended = ledger.held - len(live)
+    ended = ledger.held - sum(trial.repeat in ledger.plan.search_seeds for trial in live)
     shares, lefts = [], []
     if budget:
         shares.append(elapsed / budget)

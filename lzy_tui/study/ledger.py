@@ -134,8 +134,8 @@ class Ledger:
 
     def scores(self, entry: Entry, seeds: range) -> list[float]:
         """The scores that count among these repeats."""
-        found = (self.goal.score(trial) for repeat, trial in entry.trials.items() if repeat in seeds)
-        return [score for score in found if score is not None]
+        score = self.goal.score
+        return [s for repeat, trial in entry.trials.items() if repeat in seeds and (s := score(trial)) is not None]
 
     def entries(self) -> Iterator[Entry]:
         return (entry for arena in self.arenas for entry in arena.entries.values() if not entry.twin)
@@ -146,6 +146,8 @@ class Ledger:
 
     def history(self) -> list[Trial]:
         """The last attempt of each trial that is not current: other versions, and values outside the scope."""
+        if len(self.current) == len(self.attempts):
+            return []
         standing = {self.attempts[number].id for number in self.current}
         latest = {trial.id: trial for trial in self.attempts.values() if not trial.probe and trial.id not in standing}
         return sorted(latest.values(), key=lambda trial: trial.number)
