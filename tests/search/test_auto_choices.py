@@ -8,8 +8,10 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info
 
+from lzy_tui.search.auto.kernel import Kernel, Sample
 from lzy_tui.search.auto.memory import CAPACITY, Memory
-from lzy_tui.search.auto.space import Axis, Space
+from lzy_tui.search.auto.posterior import Posterior
+from lzy_tui.search.auto.space import ABSENT, Axis, Space
 from lzy_tui.search.lattice import USED_UP
 from lzy_tui.search.strategy import Fate, Hint, Problem, Result
 from tests.search.driver import Driver, bowl, cube, rugged, scope_of
@@ -64,6 +66,24 @@ def test_a_switched_off_value_makes_no_difference_to_the_model():
     space = Space(scope_of("optimizer,sgd,adam", "momentum,0,0.5,0.9,@if optimizer=sgd"))
     features = space.features(np.array([[0, 0], [0, 2], [1, 0], [1, 2]]))
     assert (features[0] != features[1]).any() and (features[2] == features[3]).all()
+
+
+def test_the_first_score_already_guides_the_next_trial():
+    reasons = [proposal.reason for proposal in auto(cube(4, 7), bowl, slots=8).run(9).launched]
+    assert all(reason.startswith("opening") for reason in reasons[:8]) and "expects" in reasons[8]
+
+
+def test_one_slot_still_opens_with_a_spread():
+    reasons = [proposal.reason for proposal in auto(cube(4, 7), bowl, slots=1).run(5).launched]
+    assert [reason.startswith("opening") for reason in reasons] == [True] * 4 + [False]
+
+
+def test_what_one_parameter_shows_is_tried_for_others_with_the_same_values():
+    space = Space(scope_of("first,relu,tanh,gelu", "second,relu,tanh,gelu", "other,sgd,adam,lion"))
+    seen = space.features(np.array([[0, ABSENT, ABSENT], [1, ABSENT, ABSENT], [2, ABSENT, ABSENT]]))
+    posterior = Posterior(Kernel(space), Sample(seen, np.array([-1.0, 2, -1]), np.zeros(3)), seen[:0])
+    relu, tanh, adam = posterior.predict(space.features(np.array([[0, 0, 0], [0, 1, 0], [0, 0, 1]])))[0]
+    assert tanh > relu + 0.1 and adam == pytest.approx(relu, abs=1e-4)
 
 
 def test_it_learns_to_avoid_a_value_that_crashes():

@@ -9,6 +9,8 @@ from lzy_tui.search.auto.space import Floats, Space
 # What is believed before any result, for heights with a spread of 1. The first two are shared out among the axes.
 STRETCH, EFFECT, JOINT, NOISE = 2.5, 1.5, 2.5, 0.02
 BENDS_APART, BENDS_ALONE = 0.05, 0.18
+TWINNED = 0.55
+"""The share of their effects that parameters with the same values are believed to have in common."""
 SHARED_DOUBT = 0.3
 """Forecasts for like configurations tend to be wrong in the same way: this is that share of their variance."""
 
@@ -27,6 +29,8 @@ class Kernel:
     def __init__(self, space: Space) -> None:
         self._owner, axes = space.owner, max(1, len(space.axes))
         self._apart, self._alone = space.damped(BENDS_APART) ** 2, space.damped(BENDS_ALONE) ** 2
+        self._twins = space.twins
+        self._own = 1 - TWINNED * space.twins.sum(1)
         self._usual = np.log([STRETCH / axes] * axes + [EFFECT / axes] * axes + [JOINT, NOISE])
         # The logarithms of the settings are `usual + leeway @ free`, with `free` standard normal: an axis that
         # matters alone tends to matter with the others, and all axes tend to be alike.
@@ -41,8 +45,14 @@ class Kernel:
         settings = np.exp(self._usual + self._leeway @ self._free)
         stretch, effect = settings[:-2].reshape(2, -1)
         self._stretch = np.sqrt(5 * stretch[self._owner] * self._apart).astype(np.float32)
-        self._effect = (effect[self._owner] * self._alone).astype(np.float32)
+        self._effect = np.sqrt(effect[self._owner] * self._alone).astype(np.float32)
         self._joint, self._noise = float(settings[-2]), float(settings[-1])
+
+    def _effects(self, features: Floats) -> Floats:
+        """The additive part of the covariance of two configurations is one's features times the other's effects."""
+        sized = features * self._effect
+        effects: Floats = (sized * self._own + TWINNED * sized @ self._twins @ self._twins.T) * self._effect
+        return effects
 
     def _parts(self, a: Floats, b: Floats) -> tuple[Floats, Floats, Floats]:
         """The covariance; its joint part (Matérn 3/2) as a correlation; and that part's decay."""
@@ -53,13 +63,13 @@ class Kernel:
         distance = np.sqrt(np.abs(squares, out=squares), out=squares)
         decay = np.exp(-distance)
         alike = (1 + distance) * decay
-        return self._joint * alike + (a * self._effect) @ b.T + 1, alike, decay
+        return self._joint * alike + a @ self._effects(b).T + 1, alike, decay
 
     def between(self, a: Floats, b: Floats) -> Floats:
         return self._parts(a, b)[0]
 
     def variance(self, features: Floats) -> Floats:
-        variance: Floats = self._joint + (features * features) @ self._effect + 1
+        variance: Floats = self._joint + (features * self._effects(features)).sum(1) + 1
         return variance
 
     def observed(self, features: Floats, doubts: Floats) -> tuple[Floats, Floats, Floats]:
@@ -84,7 +94,7 @@ class Kernel:
         pull = (np.outer(weights, weights) - inverse) / 2
         falling = pull * decay
         stretch = -self._joint * self._stretch**2 * (falling.sum(1) @ (x * x) - (x * (falling @ x)).sum(0))
-        effect = self._effect * (x * (pull @ x)).sum(0)
+        effect = (self._effects(x) * (pull @ x)).sum(0)
         sizes = [self._joint * (pull * alike).sum(), self._noise * np.trace(pull)]
         gradient = np.concatenate([np.bincount(self._owner, stretch), np.bincount(self._owner, effect), sizes])
         slope = np.sign(gradient @ self._leeway - self._free)

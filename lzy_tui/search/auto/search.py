@@ -20,7 +20,7 @@ from lzy_tui.study.gauge import Gauge
 from lzy_tui.study.scope import Point
 
 OPENING = 4
-"""Trials are spread over the scope until so many have printed a score."""
+"""Trials are spread over the scope until so many have been started, and one has a score."""
 NEW_VALUES = 4
 """If an edit leaves a parameter with at most this many untried values, each is tried at the best point."""
 
@@ -89,8 +89,7 @@ class Auto(Strategy):
         return Proposal(point, reason) if point else None
 
     def _from_opening(self) -> Proposal | None:
-        heard = sum(trial.merit is not None or len(trial.result.curve) > 0 for trial in self._memory.trials.values())
-        if not self._space.axes or (self._memory.best and heard >= OPENING):
+        if not self._space.axes or (self._memory.best and len(self._memory.trials) >= OPENING):
             return None
         if self._lore:
             leaders = self._lore.leaders(len(self._opening) // 4)

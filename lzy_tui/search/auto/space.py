@@ -91,7 +91,19 @@ class Space:
         self.bend = np.array([bend for axis in self.axes for bend in axis.bend], bool)
         self.places = [scope.axis[parameter.name] for parameter in scope.tuned]
         """Where each axis stands in a point."""
+        self.twins = self._twins()
+        """A column for each feature that axes with the same values have in common, such as two layers' widths."""
         self._gates = [gate for column in range(len(self.axes)) for gate in self._gates_of(column)]
+
+    def _twins(self) -> Floats:
+        alike: dict[tuple[str, ...], list[Codes]] = {}
+        for column, axis in enumerate(self.axes):
+            alike.setdefault(axis.parameter.values, []).append(np.flatnonzero(self.owner == column))
+        shared = [rows for group in alike.values() if len(group) > 1 for rows in np.transpose(group)]
+        twins = np.zeros((len(self.owner), len(shared)), np.float32)
+        for column, rows in enumerate(shared):
+            twins[rows, column] = 1
+        return twins
 
     def _gates_of(self, column: int) -> list[tuple[int, int, Flags]]:
         """(column, a column that it depends on, the codes there that switch it on), up the chain of `@if`."""
