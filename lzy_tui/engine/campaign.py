@@ -119,6 +119,9 @@ class Campaign:
     def hear_from_keeper(self, trial: Trial) -> None:
         had_scored = self.ledger.attempts[trial.number].last is not None
         self.record(trial)
+        if trial.status is Status.INTERRUPTED and trial.reason == Why.RETRY and trial.number not in self.ledger.current:
+            # The earlier result still stands, so the ledger does not show that this run is owed.
+            self.request(Queued(trial.contender, trial.config, trial.repeat, Why.RETRY))
         if not trial.live:
             self.versions.trial_ended(trial)
         if not trial.live or (trial.last is not None and not had_scored and trial.reason == Why.TEST):

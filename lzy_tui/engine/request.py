@@ -1,7 +1,7 @@
 """From what the user typed and saved to a checked plan."""
 
 import os
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -69,7 +69,10 @@ def revise(paths: StudyPaths, earlier: Plan | None, request: Request, *, startin
     if not Path(directory).is_dir():
         raise InputError(directory, "the working directory is not there", "-wd DIR")
     home = earlier.home if earlier and directory == earlier.directory and shell is earlier else str(paths.scope.parent)
-    plan = Plan(settings, scopes, directory, shell.environment, saved, earlier.assumptions if earlier else (), home)
+    plan = Plan(settings, scopes, directory, shell.environment, saved, home=home)
+    if earlier:
+        spent = max(earlier.spent_seeds, earlier.settings.repeats)
+        plan = replace(plan, assumptions=earlier.assumptions, spent_seeds=spent)
     for name, value in request.assume.items():
         check_assumption(plan, name, value)
     for contender in plan.contenders.values():

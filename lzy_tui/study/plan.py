@@ -60,6 +60,8 @@ class Plan:
     assumptions: tuple[Assumption, ...] = ()
     home: str = ""
     """Where the scope file was when `directory` was chosen."""
+    spent_seeds: int = 0
+    """The most repeats of any earlier plan. Those seeds helped to choose the finalists, so they cannot confirm them."""
 
     @property
     def war(self) -> bool:
@@ -99,7 +101,8 @@ class Plan:
 
     @cached_property
     def fresh_seeds(self) -> range:
-        return range(self.settings.repeats, self.settings.repeats + max(FRESH_SEEDS, self.settings.repeats))
+        first = max(self.settings.repeats, self.spent_seeds)
+        return range(first, first + max(FRESH_SEEDS, self.settings.repeats))
 
     def assumed(self, trial: Trial, scope: Scope) -> dict[str, str]:
         """The trial's values, with what the user has since said of those that `scope` does not have."""

@@ -202,7 +202,7 @@ def test_retry_runs_a_trial_again_with_or_without_an_engine(lab):
     assert sorted((lab.folder / "runs").read_text().split()) == list("112233")
 
 
-def test_an_interrupted_retry_loses_no_result(lab):
+def test_an_interrupted_retry_loses_no_result_and_runs_at_the_next_start(lab):
     lab.scope("x,4\ngate,open")
     lab.write("open", "")
     lab.run()
@@ -214,6 +214,9 @@ def test_an_interrupted_retry_loses_no_result(lab):
     lab.do("stop")
     assert "status   done" in lab.do("cat", lab.collect()[0]["id"])
     assert [(t["status"], t["score"]) for t in lab.collect()] == [("done", 0.4)] and "best    0.4" in lab.do("status")
+    lab.write("open", "")
+    lab.lzy("scope.config")
+    assert len(lab.ledger("start")) == 3 and [t["reason"] for t in lab.collect()] == ["retried by the user"]
 
 
 def test_a_configuration_queued_by_hand_takes_the_next_slot(lab):
@@ -239,7 +242,7 @@ def test_repeats_rank_by_the_mean_and_finalists_are_confirmed_on_fresh_seeds(lab
     assert lab.do("best") == "x = steady\n" and "5.05 ± 0.092 (95% interval; 4 runs" in said
     said = lab.lzy("scope.config", "--repeats", "1", "--confirm", "2").stdout
     assert lab.do("best") == "x = steady\n" and "stands clear" in said
-    assert sorted(t["repeat"] for t in lab.collect() if t["values"]["x"] == "lucky") == list(range(6))
+    assert sorted(t["repeat"] for t in lab.collect() if t["values"]["x"] == "lucky") == list(range(4 + 5))
 
 
 def test_three_finalists_are_confirmed_by_default_when_the_program_takes_a_seed(lab):
