@@ -8,10 +8,10 @@ from lzy_tui.search.auto.memory import Memory, Trial
 from lzy_tui.search.auto.planner import Plan
 from lzy_tui.study.scope import Point
 
-SHORTFALL = 0.7
+SHORTFALL = 1.2
 """A trial is stopped only if its forecast falls this many spreads short of the best."""
-IMPATIENCE = 0.5
-"""And only if its worth, in logarithms, is less than this above that of the next trial in its place."""
+PARDON = 0.35
+"""It may run again once its forecast has come within this many spreads of the best."""
 HOME_STRAIGHT = 0.8
 """A trial that has come this far runs on: little is left to save, and a full curve improves every forecast."""
 
@@ -38,7 +38,7 @@ class Referee:
         doomed &= forecast.progress < HOME_STRAIGHT
         if doomed.any():
             worth = outlook.worth_of_finishing(forecast.merits, forecast.spreads, forecast.seconds_left)
-            doomed &= worth < plan.worth + IMPATIENCE
+            doomed &= worth < plan.worth
         verdicts, sign = {}, self._memory.sign
         for row, (trial, trace) in enumerate(due.items()):
             if doomed[row]:
@@ -51,7 +51,7 @@ class Referee:
     def pardoned(self, plan: Plan) -> Point | None:
         """A stopped trial that curves finished since then would not have stopped, if it beats the plan."""
         outlook, evidence = plan.outlook, plan.outlook.evidence
-        hopeful = evidence.stopped & (evidence.merits + SHORTFALL / 2 * evidence.spreads > outlook.best)
+        hopeful = evidence.stopped & (evidence.merits + PARDON * evidence.spreads > outlook.best)
         if not (rows := [row for row in np.flatnonzero(hopeful) if not evidence.trials[row].again]):
             return None
         worth = outlook.worth_of_finishing(evidence.merits[rows], evidence.spreads[rows], evidence.seconds[rows])
