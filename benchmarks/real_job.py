@@ -1,7 +1,7 @@
 """examples/c, tuned for real by lzy-tui and by Optuna in equal time:  python -m benchmarks.real_job
 
 Each tuner has the machine to itself, in turn. The clock starts at its first trial, and only trials that ran to their
-end count. Needs `pip install optuna torch`, a C compiler and `stdbuf`.
+end count. Needs `pip install optuna torch scipy`, a C compiler and `stdbuf`.
 """
 
 import argparse
