@@ -30,7 +30,6 @@ class Kernel:
         self._owner, axes = space.owner, max(1, len(space.axes))
         self._apart, self._alone = space.damped(BENDS_APART) ** 2, space.damped(BENDS_ALONE) ** 2
         self._twins = space.twins
-        self._own = 1 - TWINNED * space.twins.sum(1)
         self._usual = np.log([STRETCH / axes] * axes + [EFFECT / axes] * axes + [JOINT, NOISE])
         # The logarithms of the settings are `usual + leeway @ free`, with `free` standard normal: an axis that
         # matters alone tends to matter with the others, and all axes tend to be alike.
@@ -45,14 +44,16 @@ class Kernel:
         settings = np.exp(self._usual + self._leeway @ self._free)
         stretch, effect = settings[:-2].reshape(2, -1)
         self._stretch = np.sqrt(5 * stretch[self._owner] * self._apart).astype(np.float32)
-        self._effect = np.sqrt(effect[self._owner] * self._alone).astype(np.float32)
+        self._reach = np.sqrt(effect[self._owner] * self._alone).astype(np.float32)
         self._joint, self._noise = float(settings[-2]), float(settings[-1])
 
     def _effects(self, features: Floats) -> Floats:
         """The additive part of the covariance of two configurations is one's features times the other's effects."""
-        sized = features * self._effect
-        effects: Floats = (sized * self._own + TWINNED * sized @ self._twins @ self._twins.T) * self._effect
-        return effects
+        sized = features * self._reach
+        for twins in self._twins:
+            own = sized[:, twins]
+            sized[:, twins] = (1 - TWINNED) * own + TWINNED * own.sum(1, keepdims=True)
+        return sized * self._reach
 
     def _parts(self, a: Floats, b: Floats) -> tuple[Floats, Floats, Floats]:
         """The covariance; its joint part (Matérn 3/2) as a correlation; and that part's decay."""

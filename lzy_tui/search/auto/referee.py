@@ -49,7 +49,7 @@ class Referee:
         return verdicts
 
     def pardoned(self, plan: Plan) -> Point | None:
-        """A stopped trial that curves finished since then would not have stopped, if it beats the plan."""
+        """A stopped trial that may win after all, by the curves finished since, if it beats the plan."""
         outlook, evidence = plan.outlook, plan.outlook.evidence
         hopeful = evidence.stopped & (evidence.merits + PARDON * evidence.spreads > outlook.best)
         if not (rows := [row for row in np.flatnonzero(hopeful) if not evidence.trials[row].again]):

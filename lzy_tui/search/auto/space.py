@@ -92,18 +92,14 @@ class Space:
         self.places = [scope.axis[parameter.name] for parameter in scope.tuned]
         """Where each axis stands in a point."""
         self.twins = self._twins()
-        """A column for each feature that axes with the same values have in common, such as two layers' widths."""
+        """For each set of axes with the same values, such as two layers' widths: their features, a row an axis."""
         self._gates = [gate for column in range(len(self.axes)) for gate in self._gates_of(column)]
 
-    def _twins(self) -> Floats:
+    def _twins(self) -> list[Codes]:
         alike: dict[tuple[str, ...], list[Codes]] = {}
         for column, axis in enumerate(self.axes):
             alike.setdefault(axis.parameter.values, []).append(np.flatnonzero(self.owner == column))
-        shared = [rows for group in alike.values() if len(group) > 1 for rows in np.transpose(group)]
-        twins = np.zeros((len(self.owner), len(shared)), np.float32)
-        for column, rows in enumerate(shared):
-            twins[rows, column] = 1
-        return twins
+        return [np.array(group) for group in alike.values() if len(group) > 1]
 
     def _gates_of(self, column: int) -> list[tuple[int, int, Flags]]:
         """(column, a column that it depends on, the codes there that switch it on), up the chain of `@if`."""
