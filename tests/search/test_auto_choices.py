@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info
 
+from lzy_tui.search.auto.candidates import Candidates
 from lzy_tui.search.auto.kernel import Kernel, Sample
 from lzy_tui.search.auto.memory import CAPACITY, Memory
 from lzy_tui.search.auto.posterior import Posterior
@@ -19,6 +20,13 @@ from tests.search.driver import Driver, bowl, cube, rugged, scope_of
 
 def auto(scope, program, **options):
     return Driver("auto", scope, program, **options)
+
+
+def expected(space, heights, *asked):
+    """What an untrained model makes of these heights, by codes."""
+    seen = space.features(np.array(list(heights)))
+    sample = Sample(seen, np.array(list(heights.values()), float), np.zeros(len(seen)))
+    return Posterior(Kernel(space), sample, seen[:0]).predict(space.features(np.array(asked)))[0]
 
 
 def test_it_finds_an_inner_optimum_that_chance_would_miss():
@@ -80,10 +88,38 @@ def test_one_slot_still_opens_with_a_spread():
 
 def test_what_one_parameter_shows_is_tried_for_others_with_the_same_values():
     space = Space(scope_of("first,relu,tanh,gelu", "second,relu,tanh,gelu", "other,sgd,adam,lion"))
-    seen = space.features(np.array([[0, ABSENT, ABSENT], [1, ABSENT, ABSENT], [2, ABSENT, ABSENT]]))
-    posterior = Posterior(Kernel(space), Sample(seen, np.array([-1.0, 2, -1]), np.zeros(3)), seen[:0])
-    relu, tanh, adam = posterior.predict(space.features(np.array([[0, 0, 0], [0, 1, 0], [0, 0, 1]])))[0]
+    heights = {(0, ABSENT, ABSENT): -1, (1, ABSENT, ABSENT): 2, (2, ABSENT, ABSENT): -1}
+    relu, tanh, adam = expected(space, heights, (0, 0, 0), (0, 1, 0), (0, 0, 1))
     assert tanh > relu + 0.1 and adam == pytest.approx(relu, abs=1e-4)
+
+
+@pytest.mark.parametrize("middle", [1, -1])
+def test_whether_the_ends_are_poor_is_learnt_from_all_parameters_at_once(middle):
+    space = Space(scope_of("a,@int 0 4", "b,@int 1 5", "c,@int 2 6"))
+    heights = {(a, b, ABSENT): middle * (2 - abs(a - 2) - abs(b - 2)) for a in (0, 2, 4) for b in (0, 2, 4)}
+    low, inside, high = expected(space, heights, (2, 2, 0), (2, 2, 2), (2, 2, 4))
+    assert low == pytest.approx(high, abs=1e-4) and middle * (inside - low) > 0.3
+
+
+def test_a_word_among_numbers_is_not_taken_for_their_middle():
+    space = Space(scope_of("clip,none,1,2,3,4,5"))
+    word, end, _, inside = Kernel(space).mean(space.features(np.arange(4)[:, None]))
+    assert end < word < inside
+
+
+@pytest.mark.parametrize("corner", ["0606", "6600"])
+def test_it_finds_an_optimum_in_a_corner(corner):
+    def slope(values):
+        return -sum(abs(int(value) - int(best)) for value, best in zip(values.values(), corner, strict=True))
+
+    assert all(auto(cube(4, 7), slope, seed=seed).run(25).best.score == 0 for seed in range(3))
+
+
+def test_the_opening_leans_inward_only_on_long_lines():
+    space = Space(scope_of("long,@int 0 9", "short,1,2,3", "words,a,b,c,d,e", "mixed,none,1,2,3,4"))
+    long, *others = map(np.bincount, Candidates(space, np.random.default_rng(0)).spread(300).T)
+    assert 0 < long[0] == long[9] < long[4] / 2
+    assert all(len(set(counts)) == 1 for counts in others)
 
 
 def test_it_learns_to_avoid_a_value_that_crashes():

@@ -4,11 +4,15 @@ import numpy as np
 
 from lzy_tui.search.auto.space import Codes, Space
 
+INWARD = 0.6
+"""How far the opening leans away from the ends of a long line. Trials there often fail to train, and show little."""
+
 
 class Candidates:
     def __init__(self, space: Space, draws: np.random.Generator) -> None:
         self._space, self._draws = space, draws
         self._ordered = np.array([axis.ordered for axis in space.axes], bool)
+        self._inward = np.array([INWARD * (axis.arch.any() and axis.one_kind) for axis in space.axes])
         self._starts = np.cumsum(space.sizes) - space.sizes
         self._orders = np.array([code for axis in space.axes for code in axis.order.tolist()], np.intp)
         self._ranks = np.array([rank for axis in space.axes for rank in axis.rank.tolist()], np.intp)
@@ -17,8 +21,9 @@ class Candidates:
         return (self._draws.random((count, len(self._starts))) * self._space.sizes).astype(np.intp)
 
     def spread(self, count: int) -> Codes:
-        """Each parameter's values are covered evenly."""
-        shares = (np.arange(count)[:, None] + self._draws.random(len(self._starts))) / count
+        """Each parameter's values are covered from end to end."""
+        offsets = 2 * (np.arange(count)[:, None] + self._draws.random(len(self._starts))) / count - 1
+        shares = (1 + offsets - self._inward * (offsets - offsets**3)) / 2
         ranks = (self._draws.permuted(shares, axis=0) * self._space.sizes).astype(np.intp)
         codes: Codes = self._orders[self._starts + ranks]
         return codes

@@ -7,10 +7,14 @@ import numpy as np
 from lzy_tui.search.auto.space import Floats, Space
 
 # What is believed before any result, for heights with a spread of 1. The first two are shared out among the axes.
-STRETCH, EFFECT, JOINT, NOISE = 2.5, 1.5, 2.5, 0.02
+STRETCH, EFFECT, JOINT, NOISE = 2.5, 1.5, 1.5, 0.02
 BENDS_APART, BENDS_ALONE = 0.05, 0.18
 TWINNED = 0.55
 """The share of their effects that parameters with the same values are believed to have in common."""
+ARCH, ARCH_VARIANCE = 0.6, 2.0
+"""Users put their ranges around what they expect to be good, so scores tend to fall off towards both ends. How much is
+one unknown for the whole scope, with this mean and variance: every axis is evidence on it, and it may prove negative.
+"""
 SHARED_DOUBT = 0.3
 """Forecasts for like configurations tend to be wrong in the same way: this is that share of their variance."""
 
@@ -29,7 +33,7 @@ class Kernel:
     def __init__(self, space: Space) -> None:
         self._owner, axes = space.owner, max(1, len(space.axes))
         self._apart, self._alone = space.damped(BENDS_APART) ** 2, space.damped(BENDS_ALONE) ** 2
-        self._twins = space.twins
+        self._twins, self._arch = space.twins, space.arch
         self._usual = np.log([STRETCH / axes] * axes + [EFFECT / axes] * axes + [JOINT, NOISE])
         # The logarithms of the settings are `usual + leeway @ free`, with `free` standard normal: an axis that
         # matters alone tends to matter with the others, and all axes tend to be alike.
@@ -45,6 +49,7 @@ class Kernel:
         stretch, effect = settings[:-2].reshape(2, -1)
         self._stretch = np.sqrt(5 * stretch[self._owner] * self._apart).astype(np.float32)
         self._reach = np.sqrt(effect[self._owner] * self._alone).astype(np.float32)
+        self._arches = self._reach * self._arch
         self._joint, self._noise = float(settings[-2]), float(settings[-1])
 
     def _effects(self, features: Floats) -> Floats:
@@ -53,7 +58,13 @@ class Kernel:
         for twins in self._twins:
             own = sized[:, twins]
             sized[:, twins] = (1 - TWINNED) * own + TWINNED * own.sum(1, keepdims=True)
-        return sized * self._reach
+        effects: Floats = sized * self._reach + ARCH_VARIANCE * np.outer(features @ self._arches, self._arches)
+        return effects
+
+    def mean(self, features: Floats) -> Floats:
+        """The heights that are expected before any result."""
+        heights: Floats = ARCH * (features @ self._arches)
+        return heights
 
     def _parts(self, a: Floats, b: Floats) -> tuple[Floats, Floats, Floats]:
         """The covariance; its joint part (Matérn 3/2) as a correlation; and that part's decay."""
@@ -91,11 +102,11 @@ class Kernel:
         covariance, alike, decay = self.observed(x, sample.doubts)
         whiten = whitener(covariance)
         inverse = whiten.T @ whiten
-        weights = inverse @ sample.heights
+        weights = inverse @ (sample.heights - self.mean(x))
         pull = (np.outer(weights, weights) - inverse) / 2
         falling = pull * decay
         stretch = -self._joint * self._stretch**2 * (falling.sum(1) @ (x * x) - (x * (falling @ x)).sum(0))
-        effect = (self._effects(x) * (pull @ x)).sum(0)
+        effect = (self._effects(x) * (pull @ x)).sum(0) + ARCH / 2 * (weights @ x) * self._arches
         sizes = [self._joint * (pull * alike).sum(), self._noise * np.trace(pull)]
         gradient = np.concatenate([np.bincount(self._owner, stretch), np.bincount(self._owner, effect), sizes])
         slope = np.sign(gradient @ self._leeway - self._free)

@@ -18,14 +18,15 @@ class Posterior:
         self._features = np.concatenate([sample.features, waiting])
         doubts = np.concatenate([sample.doubts, np.zeros(len(waiting))])
         whiten = whitener(kernel.observed(self._features, doubts)[0])
-        self._white = (whiten[:known, :known] @ sample.heights).astype(np.float32)
+        self._white = (whiten[:known, :known] @ (sample.heights - kernel.mean(sample.features))).astype(np.float32)
         self._whiten = whiten.T.astype(np.float32)
 
     def predict(self, features: Floats) -> tuple[Floats, Floats]:
         """Means and spreads."""
         shared = self._kernel.between(features, self._features) @ self._whiten
         variance = self._kernel.variance(features) - np.einsum("ij,ij->i", shared, shared)
-        return shared[:, : len(self._white)] @ self._white, np.sqrt(np.maximum(variance, 1e-5))
+        means = self._kernel.mean(features) + shared[:, : len(self._white)] @ self._white
+        return means, np.sqrt(np.maximum(variance, 1e-5))
 
 
 def log_improvement(lead: Floats, spread: Floats) -> Floats:

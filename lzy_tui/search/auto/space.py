@@ -21,6 +21,8 @@ MAX_LABELS = 24
 LABEL_SIZE = 0.35
 PAIR_SIZE = 0.7
 """Two unrelated values, and the only two of a kind, count as nearer than the ends of a longer range."""
+ARCHED = 4
+"""A line of at least this many values has an inside to speak of, where its best value tends to lie."""
 _DIGITS = re.compile(r"\d+(?:\.\d+)?")
 
 
@@ -42,25 +44,30 @@ class Axis:
         self.order: Codes = np.concatenate(runs)
         self.rank: Codes = np.argsort(self.order)
         self.size = len(self.order)
-        self.ordered = self.size > 2 * len(runs)
+        self.ordered, self.one_kind = self.size > 2 * len(runs), len(runs) == 1
         self._numbers = np.array([(numbers[0], code) for numbers, code in kinds.get(None, ())])
         numbers = parameter.numbers
         self.counts = np.array(numbers) if numbers and all(n >= 1 and n.is_integer() for n in numbers) else None
         """The values, if they could be numbers of epochs."""
 
-        kind, place = np.zeros(self.size, np.intp), np.full(self.size, 0.5)
+        kind, place, arch = np.zeros(self.size, np.intp), np.full(self.size, 0.5), np.zeros(self.size)
         for label, run in enumerate(runs):
             kind[run] = label
             if len(run) > 1:
                 place[run] = np.linspace(0, 1, len(run))
+                arch[run] = 8 * (place[run].var() - (place[run] - 0.5) ** 2)
         longest = max(map(len, runs))
         plain = [_labels(kind, len(runs)) * LABEL_SIZE] if len(runs) > 1 else []
         if longest > 1:
             plain.append(place[:, None] * (PAIR_SIZE if longest == 2 else 1))
         waves = np.arange(2, min(longest, 6))
-        columns = np.hstack([*plain, np.cos(np.pi * place[:, None] * waves) * (2 / waves) ** 1.5])
-        self.bend: Flags = np.arange(columns.shape[1]) >= columns.shape[1] - len(waves)
-        """Which columns are waves along the line, from which a peak or a plateau can be built."""
+        bends = np.where(waves == 2, arch[:, None], np.cos(np.pi * place[:, None] * waves) * (2 / waves) ** 1.5 / 2)
+        columns = np.hstack([*plain, bends])
+        nth_bend = np.arange(columns.shape[1]) - (columns.shape[1] - len(waves))
+        self.bend: Flags = nth_bend >= 0
+        """Which columns are a parabola and finer waves along the line, from which a peak or a plateau can be built."""
+        self.arch: Flags = (nth_bend == 0) & (longest >= ARCHED)
+        """Which column, if any, is the parabola of a long line. It is highest in the middle."""
         # The row at ABSENT is the average value.
         self.features = np.vstack([columns - columns.mean(0), np.zeros(columns.shape[1])]).astype(np.float32)
 
@@ -89,6 +96,7 @@ class Space:
         self.owner = np.array([column for column, axis in enumerate(self.axes) for _ in axis.bend], np.intp)
         """The axis that each feature belongs to."""
         self.bend = np.array([bend for axis in self.axes for bend in axis.bend], bool)
+        self.arch = np.array([arch for axis in self.axes for arch in axis.arch], bool)
         self.places = [scope.axis[parameter.name] for parameter in scope.tuned]
         """Where each axis stands in a point."""
         self.twins = self._twins()
