@@ -7,11 +7,11 @@ import numpy as np
 from lzy_tui.search.auto.space import Floats, Space
 
 # What is believed before any result, for heights with a spread of 1. The first two are shared out among the axes.
-STRETCH, EFFECT, JOINT, NOISE = 2.5, 1.5, 1.5, 0.02
-BENDS_APART, BENDS_ALONE = 0.05, 0.18
+STRETCH, EFFECT, JOINT, NOISE = 2.5, 1.5, 2.0, 0.02
+BENDS_APART, BENDS_ALONE = 0.07, 0.18
 TWINNED = 0.55
 """The share of their effects that parameters with the same values are believed to have in common."""
-ARCH, ARCH_VARIANCE = 0.6, 2.0
+ARCH, ARCH_VARIANCE = 0.6, 1.0
 """Users put their ranges around what they expect to be good, so scores tend to fall off towards both ends. How much is
 one unknown for the whole scope, with this mean and variance: every axis is evidence on it, and it may prove negative.
 """

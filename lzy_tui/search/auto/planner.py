@@ -15,7 +15,7 @@ from lzy_tui.search.auto.outlook import Outlook
 from lzy_tui.search.auto.space import Codes, Space
 from lzy_tui.study.scope import Point
 
-CAREFUL, DARING = (1.1, 1.2), (2.0, 0.9)
+CAREFUL, DARING = (1.1, 1.2), (2.2, 0.8)
 """Boldness at temperature 1, and thrift. Where a bad bet can be stopped early, it pays to be daring."""
 WARMTH = 0.2
 """Boldness grows with this power of the temperature."""
