@@ -5,7 +5,7 @@ import numpy as np
 from lzy_tui.search.auto.space import Codes, Space
 
 INWARD = 0.6
-"""How far the opening leans away from the ends of a long line. Trials there often fail to train, and show little."""
+"""How far the opening leans away from the ends of a long line. Users' ranges tend to surround the optimum."""
 
 
 class Candidates:
