@@ -13,6 +13,7 @@ from pathlib import Path
 
 import click
 import numpy as np
+from search.idle import with_idle
 from search.simulator import SLOTS, progress, simulate, speed_up
 from search.table import Table
 
@@ -37,8 +38,11 @@ def main() -> None:
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), required=True)
 @click.option("--seeds", default=20, show_default=True)
 @click.option("--first-seed", default=0, show_default=True)
+@click.option("--idle", default=0, help="Add so many parameters that do nothing.")
 @only_option
-def run(tuner: str, tables: Path, name: str, out: Path, seeds: int, first_seed: int, only: tuple[str, ...]) -> None:
+def run(
+    tuner: str, tables: Path, name: str, out: Path, seeds: int, first_seed: int, idle: int, only: tuple[str, ...]
+) -> None:
     """Race FACTORY(scope, minimize, slots, seed) on each table."""
     file, _, factory = tuner.rpartition(":")
     make = runpy.run_path(file)[factory]
@@ -47,7 +51,8 @@ def run(tuner: str, tables: Path, name: str, out: Path, seeds: int, first_seed: 
     results = json.loads(target.read_text()) if target.exists() else {}
     for table in (Table(path) for path in sorted(tables.glob("*.npz")) if chosen(path.stem, only)):
         began = time.process_time()
-        tuners = (make(table.scope, table.minimize, SLOTS, first_seed + seed) for seed in range(seeds))
+        numbers = range(first_seed, first_seed + seeds)
+        tuners = (make(with_idle(table.scope, idle, seed), table.minimize, SLOTS, seed) for seed in numbers)
         curve = np.mean([progress(table, simulate(table, each)) for each in tuners], axis=0)
         cpu = round((time.process_time() - began) / seeds, 2)
         results[table.name] = {"family": table.family, "seeds": seeds, "cpu": cpu, "curve": curve.round(3).tolist()}

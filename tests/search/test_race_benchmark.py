@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from benchmarks import contestant
+from benchmarks.search.idle import with_idle
 from benchmarks.search.simulator import MOMENTS, progress, simulate, speed_up
 from benchmarks.search.table import Table
 
@@ -32,6 +33,14 @@ def test_every_contestant_reaches_the_top_of_a_small_table(name, tables):
     table = Table(tables / "bowl.npz")
     curve = progress(table, simulate(table, getattr(contestant, name)(table.scope, False, 8, 0)))
     assert (curve[0], curve[-1]) == (math.log2(36), 0)
+
+
+def test_idle_parameters_widen_the_scope_and_change_no_score(tables):
+    table = Table(tables / "bowl.npz")
+    scope = with_idle(table.scope, 5, 0)
+    first, last = ({name: values[end] for name, values in scope.items()} for end in (0, -1))
+    assert len(scope) == 7
+    assert (table.row(first), table.row(last)) == (0, 35)
 
 
 def test_twice_the_pace_is_a_speed_up_of_two():
