@@ -3,11 +3,13 @@
 import math
 import random
 import statistics
+from collections import Counter
 
 import numpy as np
 import pytest
 from threadpoolctl import threadpool_info
 
+from lzy_tui.search.auto import planner
 from lzy_tui.search.auto.candidates import Candidates
 from lzy_tui.search.auto.kernel import Kernel, Sample
 from lzy_tui.search.auto.memory import CAPACITY, Memory
@@ -120,6 +122,34 @@ def test_the_opening_leans_inward_only_on_long_lines():
     long, *others = map(np.bincount, Candidates(space, np.random.default_rng(0)).spread(300).T)
     assert 0 < long[0] == long[9] < long[4] / 2
     assert all(len(set(counts)) == 1 for counts in others)
+
+
+def test_trials_that_differ_only_in_what_does_nothing_are_copies():
+    space = Space(scope_of("matters,a,b,c", "idle,@int 1 12"))
+    codes = np.array([(matters, idle) for matters in range(3) for idle in range(10)])
+    sample = Sample(space.features(codes), 1.2 * (codes[:, 0] - 1.0), np.zeros(30))
+    kernel = Kernel(space)
+    kernel.loosen()
+    for _ in range(30):
+        kernel.learn(sample)
+    copies = Posterior(kernel, sample, sample.features[:0]).predict(space.features(np.array([(2, 11)])))[2]
+    assert 7 < copies[0] < 11
+
+
+def test_parameters_that_do_nothing_do_not_hold_it_at_the_leader(monkeypatch):
+    scope = scope_of(*(f"p{n},@int 0 6" for n in range(4)), *(f"idle{n},@int {n + 1} {n + 5}" for n in range(12)))
+
+    def program(values):
+        end = rugged(dict(list(values.items())[:4]))
+        return [end - 1 / epoch for epoch in range(1, 7)]
+
+    def reruns_of_the_favourite():
+        runs = (auto(scope, program, seed=seed, slots=4).run(80) for seed in range(3))
+        return sum(max(Counter(point[:4] for point in run.points).values()) for run in runs)
+
+    restless = reruns_of_the_favourite()
+    monkeypatch.setattr(planner, "RESTLESSNESS", 0)
+    assert restless < 0.6 * reruns_of_the_favourite()
 
 
 def test_it_learns_to_avoid_a_value_that_crashes():

@@ -50,7 +50,7 @@ class Kernel:
         self._stretch = np.sqrt(5 * stretch[self._owner] * self._apart).astype(np.float32)
         self._reach = np.sqrt(effect[self._owner] * self._alone).astype(np.float32)
         self._arches = self._reach * self._arch
-        self._joint, self._noise = float(settings[-2]), float(settings[-1])
+        self._joint, self.noise = float(settings[-2]), float(settings[-1])
 
     def _effects(self, features: Floats) -> Floats:
         """The additive part of the covariance of two configurations is one's features times the other's effects."""
@@ -89,7 +89,7 @@ class Kernel:
         exact = features.astype(float)
         covariance, alike, decay = self._parts(exact, exact)
         covariance += SHARED_DOUBT * np.outer(doubts, doubts) * alike
-        covariance.flat[:: len(doubts) + 1] += self._noise + 1e-3 + (1 - SHARED_DOUBT) * doubts**2
+        covariance.flat[:: len(doubts) + 1] += self.noise + 1e-3 + (1 - SHARED_DOUBT) * doubts**2
         return covariance, alike, decay
 
     def loosen(self) -> None:
@@ -107,7 +107,7 @@ class Kernel:
         falling = pull * decay
         stretch = -self._joint * self._stretch**2 * (falling.sum(1) @ (x * x) - (x * (falling @ x)).sum(0))
         effect = (self._effects(x) * (pull @ x)).sum(0) + ARCH / 2 * (weights @ x) * self._arches
-        sizes = [self._joint * (pull * alike).sum(), self._noise * np.trace(pull)]
+        sizes = [self._joint * (pull * alike).sum(), self.noise * np.trace(pull)]
         gradient = np.concatenate([np.bincount(self._owner, stretch), np.bincount(self._owner, effect), sizes])
         slope = np.sign(gradient @ self._leeway - self._free)
         turned = slope * self._slope

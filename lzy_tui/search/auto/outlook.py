@@ -1,5 +1,7 @@
 """What a slot's time is worth, at one moment: the improvement to expect for it, in logarithms."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from lzy_tui.search.auto.cost import Cost
@@ -22,6 +24,18 @@ SLUMP_DOUBT = 0.1
 _ERRORS = np.linspace(-4, 7, 45)
 _CHANCES = (1 + _ERRORS**2 / 5) ** -3
 _CHANCES /= _CHANCES.sum()
+
+
+@dataclass(frozen=True)
+class Taste:
+    boldness: float
+    """Uncertainty counts so many times."""
+    thrift: float
+    """Time counts to this power."""
+    restlessness: float
+    """A configuration shares its worth with its copies, to this power. A parameter that does nothing is never quite
+    known to, so the leader with only that one changed would always seem the safest bet.
+    """
 
 
 class Outlook:
@@ -55,19 +69,18 @@ class Outlook:
     def _tilt(self, features: Floats) -> Floats | float:
         return self._lore.tilt(features) if self._lore else 0.0
 
-    def _predict(self, features: Floats) -> tuple[Floats, Floats]:
-        means, spreads = self._posterior.predict(features)
-        return means + self._tilt(features), spreads
+    def _predict(self, features: Floats) -> tuple[Floats, Floats, Floats]:
+        means, spreads, copies = self._posterior.predict(features)
+        return means + self._tilt(features), spreads, copies
 
     def expected_merit(self, codes: Codes) -> float:
         return self.scale.merit(float(self._predict(self._space.features(codes[None]))[0][0]))
 
-    def worth_of_starting(self, codes: Codes, boldness: float, thrift: float) -> Floats:
-        """Uncertainty counts `boldness` times, and time to the power of `thrift`."""
+    def worth_of_starting(self, codes: Codes, taste: Taste) -> Floats:
         features = self._space.features(codes)
-        means, spreads = self._predict(features)
-        worth = log_improvement(means - self._target, boldness * spreads)
-        worth -= thrift * self._cost.of_configurations(features)
+        means, spreads, copies = self._predict(features)
+        worth = log_improvement(means - self._target, taste.boldness * spreads)
+        worth -= taste.thrift * self._cost.of_configurations(features) + taste.restlessness * np.log1p(copies)
         return worth + 2 * self._hazard.log_survival(codes) if self._hazard else worth
 
     def worth_of_finishing(self, merits: Floats, spreads: Floats, seconds: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Choosing the next configuration from the models."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,12 +12,16 @@ from lzy_tui.search.auto.hazard import Hazard
 from lzy_tui.search.auto.kernel import Kernel
 from lzy_tui.search.auto.lore import Lore
 from lzy_tui.search.auto.memory import Memory
-from lzy_tui.search.auto.outlook import Outlook
+from lzy_tui.search.auto.outlook import Outlook, Taste
 from lzy_tui.search.auto.space import Codes, Space
 from lzy_tui.study.scope import Point
 
-CAREFUL, DARING = (1.1, 1.2), (2.2, 0.8)
-"""Boldness at temperature 1, and thrift. Where a bad bet can be stopped early, it pays to be daring."""
+CAREFUL, DARING = (1.1, 1.2, 11), (1.8, 0.7, 5)
+"""Boldness at temperature 1, thrift, and the size of scope (as a power of two) from which copies are shunned. Where a
+bad bet can be stopped early, it pays to be daring.
+"""
+RESTLESSNESS = 1.4
+"""How fast it grows with the size of the scope. In a small one the copies of a leader are few, and worth a try."""
 WARMTH = 0.2
 """Boldness grows with this power of the temperature."""
 REFIT_GROWTH, REFIT_EVERY, LESSONS = 1.15, 40, 6
@@ -46,8 +51,9 @@ class Planner:
         lessons = self._lessons()
         self._evidence = Evidence(self._memory, self._space, self._evidence)
         outlook = Outlook(self._space, self._evidence, self._kernel, lore, lessons)
-        boldness, thrift = DARING if self._early_stop and self._evidence.forecaster else CAREFUL
-        rate = partial(outlook.worth_of_starting, boldness=boldness * temperature**WARMTH, thrift=thrift)
+        boldness, thrift, small = DARING if self._early_stop and self._evidence.forecaster else CAREFUL
+        restlessness = RESTLESSNESS * math.log(max(1, np.log2(self._space.sizes).sum() / small))
+        rate = partial(outlook.worth_of_starting, taste=Taste(boldness * temperature**WARMTH, thrift, restlessness))
         changes = 1.3 + 0.4 * temperature**0.5
         codes = np.concatenate(
             [self._candidates.anywhere(FAR), self._candidates.around(outlook.leaders, NEAR, changes)]

@@ -7,6 +7,9 @@ import numpy as np
 from lzy_tui.search.auto.kernel import Kernel, Sample, whitener
 from lzy_tui.search.auto.space import Floats
 
+SAME = 0.42
+"""Two configurations count as copies if their heights are not expected to differ by much more than this."""
+
 _LEADS = np.linspace(-12, 12, 241)
 _LOG_GAINS = np.log([z * math.erfc(-z / 2**0.5) / 2 + math.exp(-z * z / 2) / math.sqrt(math.tau) for z in _LEADS])
 
@@ -16,17 +19,20 @@ class Posterior:
         """`waiting` will soon be known: they take away uncertainty around them, and leave the mean alone."""
         self._kernel, known = kernel, len(sample.heights)
         self._features = np.concatenate([sample.features, waiting])
+        self._variances = kernel.variance(self._features) + 2 * kernel.noise
         doubts = np.concatenate([sample.doubts, np.zeros(len(waiting))])
         whiten = whitener(kernel.observed(self._features, doubts)[0])
         self._white = (whiten[:known, :known] @ (sample.heights - kernel.mean(sample.features))).astype(np.float32)
         self._whiten = whiten.T.astype(np.float32)
 
-    def predict(self, features: Floats) -> tuple[Floats, Floats]:
-        """Means and spreads."""
-        shared = self._kernel.between(features, self._features) @ self._whiten
-        variance = self._kernel.variance(features) - np.einsum("ij,ij->i", shared, shared)
+    def predict(self, features: Floats) -> tuple[Floats, Floats, Floats]:
+        """Means, spreads, and how many copies of each have been started: trials that differ in nothing that matters."""
+        between, own = self._kernel.between(features, self._features), self._kernel.variance(features)
+        apart = own[:, None] + self._variances - 2 * between
+        shared = between @ self._whiten
+        variance = own - np.einsum("ij,ij->i", shared, shared)
         means = self._kernel.mean(features) + shared[:, : len(self._white)] @ self._white
-        return means, np.sqrt(np.maximum(variance, 1e-5))
+        return means, np.sqrt(np.maximum(variance, 1e-5)), np.exp(-np.minimum(apart / SAME**2, 30)).sum(1)
 
 
 def log_improvement(lead: Floats, spread: Floats) -> Floats:
