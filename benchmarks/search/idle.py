@@ -1,4 +1,4 @@
-"""Parameters that do nothing, added to a table's scope. Real scopes have them, and the recorded tables hardly do."""
+"""Parameters that do nothing, added to a table's scope."""
 
 import random
 
