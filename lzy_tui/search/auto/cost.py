@@ -6,8 +6,8 @@ from lzy_tui.search.auto.evidence import Evidence
 from lzy_tui.search.auto.linear import Trend
 from lzy_tui.search.auto.space import Floats, Space
 
-STIFFNESS = 0.05
-CHEAPEST = 0.1
+BENDS, STIFFNESS = 0.11, 0.05
+CHEAPEST = 0.27
 """Added to every cost, in average trials: a trial that is almost free still has a start-up, and teaches little."""
 OVERRUN = 1.2
 """A trial that has printed nothing is taken to need this many times as long as it has had."""
@@ -22,12 +22,12 @@ class Cost:
         # A crash is quick, but must not make its values look like a bargain.
         timed = evidence.known & (seconds > 0)
         if timed.sum() > 1:
-            self._trend = Trend(features[timed], np.log(seconds[timed]), space.damped(0.15), STIFFNESS)
+            self._trend = Trend(features[timed], np.log(seconds[timed]), space.damped(BENDS), STIFFNESS)
             silent = evidence.pending & ~evidence.known
             seconds[silent] *= OVERRUN * (evidence.forecaster.lengths.usual if evidence.forecaster else 1)
             if (late := silent & (np.log(seconds + 1e-300) > self._trend(features))).any():
                 timed |= late
-                self._trend = Trend(features[timed], np.log(seconds[timed]), space.damped(0.15), STIFFNESS)
+                self._trend = Trend(features[timed], np.log(seconds[timed]), space.damped(BENDS), STIFFNESS)
         if timed.any():
             self._average = seconds[timed].mean()
 

@@ -138,6 +138,6 @@ def _kernel(a: Floats, b: Floats, nearness: Floats | float) -> Floats:
     (rise_a, gap_a, level_a), (rise_b, gap_b, level_b) = a, b
     alike = np.exp(-0.5 * (level_a - level_b) ** 2 - 20 * (rise_a - rise_b) ** 2)
     covariance: Floats = (
-        0.05 + 2.5 * rise_a * rise_b + 0.5 * gap_a * gap_b + 0.45 * nearness + (0.7 + 0.3 * nearness) * alike
+        0.05 + 2.5 * rise_a * rise_b + 0.5 * gap_a * gap_b + 0.65 * nearness + (0.7 + 0.3 * nearness) * alike
     )
     return covariance

@@ -7,15 +7,15 @@ import numpy as np
 from lzy_tui.search.auto.space import Floats, Space
 
 # What is believed before any result, for heights with a spread of 1. The first two are shared out among the axes.
-STRETCH, EFFECT, JOINT, NOISE = 2.5, 1.5, 2.0, 0.02
-BENDS_APART, BENDS_ALONE = 0.07, 0.18
+STRETCH, EFFECT, JOINT, NOISE = 3.5, 1.8, 1.8, 0.03
+BENDS_APART, BENDS_ALONE = 0.07, 0.2
 TWINNED = 0.55
 """The share of their effects that parameters with the same values are believed to have in common."""
 ARCH, ARCH_VARIANCE = 0.6, 1.0
 """Users put their ranges around what they expect to be good, so scores tend to fall off towards both ends. How much is
 one unknown for the whole scope, with this mean and variance: every axis is evidence on it, and it may prove negative.
 """
-SHARED_DOUBT = 0.3
+SHARED_DOUBT = 0.1
 """Forecasts for like configurations tend to be wrong in the same way: this is that share of their variance."""
 
 
@@ -39,8 +39,8 @@ class Kernel:
         # matters alone tends to matter with the others, and all axes tend to be alike.
         own, both, groups = np.eye(2 * axes), np.tile(np.eye(axes), (2, 1)), np.repeat(np.eye(2), axes, axis=0)
         self._leeway = np.zeros((2 * axes + 2, 3 * axes + 4))
-        self._leeway[:-2, :-2] = np.hstack([1.1 * own, 1.3 * both, 0.7 * groups])
-        self._leeway[-2:, -2:] = np.diag([0.7, 1.2])
+        self._leeway[:-2, :-2] = np.hstack([1.3 * own, 1.9 * both, 0.7 * groups])
+        self._leeway[-2:, -2:] = np.diag([0.7, 0.9])
         self._free, self._stride, self._slope = np.zeros((3, 3 * axes + 4))
         self._settle()
 

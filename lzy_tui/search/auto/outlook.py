@@ -17,7 +17,7 @@ LEADERS = 5
 WAITING = 64
 """Only the newest so many running trials keep others away, so that a large cluster does not slow the decisions."""
 CRASH_DOUBT = 1.0
-SLUMP_DOUBT = 0.1
+SLUMP_DOUBT = 0.18
 """Doubt for each unit of height below the top: poor results are the more erratic."""
 
 # A forecast's error is Student's t with 5 degrees of freedom, as curves do surprise.

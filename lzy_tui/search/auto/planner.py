@@ -16,7 +16,7 @@ from lzy_tui.search.auto.outlook import Outlook, Taste
 from lzy_tui.search.auto.space import Codes, Space
 from lzy_tui.study.scope import Point
 
-CAREFUL, DARING = (1.1, 1.2, 11), (1.8, 0.7, 5)
+CAREFUL, DARING = (1.1, 1.2, 11), (1.8, 0.55, 5)
 """Boldness at temperature 1, thrift, and the size of scope (as a power of two) from which copies are shunned. Where a
 bad bet can be stopped early, it pays to be daring.
 """
@@ -54,7 +54,7 @@ class Planner:
         boldness, thrift, small = DARING if self._early_stop and self._evidence.forecaster else CAREFUL
         restlessness = RESTLESSNESS * math.log(max(1, np.log2(self._space.sizes).sum() / small))
         rate = partial(outlook.worth_of_starting, taste=Taste(boldness * temperature**WARMTH, thrift, restlessness))
-        changes = 1.3 + 0.4 * temperature**0.5
+        changes = 1.65 + 0.4 * temperature**0.5
         codes = np.concatenate(
             [self._candidates.anywhere(FAR), self._candidates.around(outlook.leaders, NEAR, changes)]
         )

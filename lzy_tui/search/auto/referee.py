@@ -12,7 +12,7 @@ SHORTFALL = 1.2
 """A trial is stopped only if its forecast falls this many spreads short of the best."""
 PARDON = 0.35
 """It may run again once its forecast has come within this many spreads of the best."""
-HOME_STRAIGHT = 0.8
+HOME_STRAIGHT = 0.9
 """A trial that has come this far runs on: little is left to save, and a full curve improves every forecast."""
 
 

@@ -6,7 +6,7 @@ from lzy_tui.search.auto.space import Floats
 
 LIMIT = 1e100
 """Scores are clipped to this, so that their squares and ratios stay finite."""
-UNIT_QUANTILE, UNIT_SHARE = 0.3, 0.4
+UNIT_QUANTILE, UNIT_SHARE = 0.37, 0.32
 TAIL = 4.0
 
 
