@@ -1,6 +1,8 @@
 """How alike the scores of two configurations are: an effect for each parameter, and a smooth joint part."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,6 +27,14 @@ class Sample:
     heights: Floats
     doubts: Floats
     """How far each height may be off, beyond the noise."""
+
+
+class Parts(NamedTuple):
+    covariance: Floats
+    alike: Floats
+    """Its joint part (Matérn 3/2), as a correlation."""
+    decay: Floats
+    """That part's exponential factor."""
 
 
 class Kernel:
@@ -54,43 +64,52 @@ class Kernel:
 
     def _effects(self, features: Floats) -> Floats:
         """The additive part of the covariance of two configurations is one's features times the other's effects."""
-        sized = features * self._reach
+        sized: Floats = features * self._reach
         for twins in self._twins:
             own = sized[:, twins]
             sized[:, twins] = (1 - TWINNED) * own + TWINNED * own.sum(1, keepdims=True)
-        effects: Floats = sized * self._reach + ARCH_VARIANCE * np.outer(features @ self._arches, self._arches)
-        return effects
+        sized *= self._reach
+        sized += np.outer(ARCH_VARIANCE * (features @ self._arches), self._arches)
+        return sized
 
     def mean(self, features: Floats) -> Floats:
         """The heights that are expected before any result."""
         heights: Floats = ARCH * (features @ self._arches)
         return heights
 
-    def _parts(self, a: Floats, b: Floats) -> tuple[Floats, Floats, Floats]:
-        """The covariance; its joint part (Matérn 3/2) as a correlation; and that part's decay."""
-        far_a, far_b = a * self._stretch, b * self._stretch
-        squares = far_a @ (-2 * far_b.T)
-        squares += (far_a * far_a).sum(1)[:, None]
-        squares += (far_b * far_b).sum(1)
-        distance = np.sqrt(np.abs(squares, out=squares), out=squares)
-        decay = np.exp(-distance)
-        alike = (1 + distance) * decay
-        return self._joint * alike + a @ self._effects(b).T + 1, alike, decay
+    def against(self, known: Floats) -> Callable[[Floats], Parts]:
+        """Compares other configurations with these, until the settings change. The work on these is done once."""
+        far_known = known * self._stretch
+        towards, lengths, effects = -2 * far_known.T, (far_known * far_known).sum(1), self._effects(known).T
 
-    def between(self, a: Floats, b: Floats) -> Floats:
-        return self._parts(a, b)[0]
+        def compare(features: Floats) -> Parts:
+            # In place, as fresh memory of this size costs as much as the arithmetic.
+            far = features * self._stretch
+            squares = far @ towards
+            squares += np.square(far, out=far).sum(1)[:, None]
+            squares += lengths
+            alike = np.sqrt(np.abs(squares, out=squares), out=squares)
+            decay = np.negative(alike)
+            alike += 1
+            alike *= np.exp(decay, out=decay)
+            covariance = features @ effects
+            covariance += self._joint * alike
+            covariance += 1
+            return Parts(covariance, alike, decay)
+
+        return compare
 
     def variance(self, features: Floats) -> Floats:
         variance: Floats = self._joint + (features * self._effects(features)).sum(1) + 1
         return variance
 
-    def observed(self, features: Floats, doubts: Floats) -> tuple[Floats, Floats, Floats]:
-        """As `_parts`, for heights as they are measured."""
+    def observed(self, features: Floats, doubts: Floats) -> Parts:
+        """For heights as they are measured."""
         exact = features.astype(float)
-        covariance, alike, decay = self._parts(exact, exact)
+        covariance, alike, decay = self.against(exact)(exact)
         covariance += SHARED_DOUBT * np.outer(doubts, doubts) * alike
         covariance.flat[:: len(doubts) + 1] += self.noise + 1e-3 + (1 - SHARED_DOUBT) * doubts**2
-        return covariance, alike, decay
+        return Parts(covariance, alike, decay)
 
     def loosen(self) -> None:
         """Begin a new fit from the present settings."""

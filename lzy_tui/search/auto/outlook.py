@@ -59,7 +59,7 @@ class Outlook:
         for _ in range(lessons):
             kernel.learn(sample)
         self._posterior = Posterior(kernel, sample, evidence.features[evidence.pending][-WAITING:])
-        fitted = self._predict(evidence.features)[0]
+        fitted = self._heights(evidence.features)
         # The model's own top, not the best score: with noisy scores that one was partly luck.
         self._target = fitted[used | evidence.pending].max()
         self.leaders: Codes = evidence.codes[used][np.argsort(-(heights + fitted)[used])[:LEADERS]]
@@ -69,17 +69,16 @@ class Outlook:
     def _tilt(self, features: Floats) -> Floats | float:
         return self._lore.tilt(features) if self._lore else 0.0
 
-    def _predict(self, features: Floats) -> tuple[Floats, Floats, Floats]:
-        means, spreads, copies = self._posterior.predict(features)
-        return means + self._tilt(features), spreads, copies
+    def _heights(self, features: Floats) -> Floats:
+        return self._posterior.means(features) + self._tilt(features)
 
     def expected_merit(self, codes: Codes) -> float:
-        return self.scale.merit(float(self._predict(self._space.features(codes[None]))[0][0]))
+        return self.scale.merit(float(self._heights(self._space.features(codes[None]))[0]))
 
     def worth_of_starting(self, codes: Codes, taste: Taste) -> Floats:
         features = self._space.features(codes)
-        means, spreads, copies = self._predict(features)
-        worth = log_improvement(means - self._target, taste.boldness * spreads)
+        means, spreads, copies = self._posterior.predict(features)
+        worth = log_improvement(means + self._tilt(features) - self._target, taste.boldness * spreads)
         worth -= taste.thrift * self._cost.of_configurations(features) + taste.restlessness * np.log1p(copies)
         return worth + 2 * self._hazard.log_survival(codes) if self._hazard else worth
 

@@ -18,21 +18,27 @@ class Posterior:
     def __init__(self, kernel: Kernel, sample: Sample, waiting: Floats) -> None:
         """`waiting` will soon be known: they take away uncertainty around them, and leave the mean alone."""
         self._kernel, known = kernel, len(sample.heights)
-        self._features = np.concatenate([sample.features, waiting])
-        self._variances = kernel.variance(self._features) + 2 * kernel.noise
+        features = np.concatenate([sample.features, waiting])
+        self._compare = kernel.against(features)
+        self._variances = kernel.variance(features) + 2 * kernel.noise
         doubts = np.concatenate([sample.doubts, np.zeros(len(waiting))])
-        whiten = whitener(kernel.observed(self._features, doubts)[0])
+        whiten = whitener(kernel.observed(features, doubts).covariance)
         self._white = (whiten[:known, :known] @ (sample.heights - kernel.mean(sample.features))).astype(np.float32)
         self._whiten = whiten.T.astype(np.float32)
 
+    def means(self, features: Floats) -> Floats:
+        return self._means(features, self._compare(features).covariance @ self._whiten)
+
+    def _means(self, features: Floats, shared: Floats) -> Floats:
+        return self._kernel.mean(features) + shared[:, : len(self._white)] @ self._white
+
     def predict(self, features: Floats) -> tuple[Floats, Floats, Floats]:
         """Means, spreads, and how many copies of each have been started: trials that differ in nothing that matters."""
-        between, own = self._kernel.between(features, self._features), self._kernel.variance(features)
+        between, own = self._compare(features).covariance, self._kernel.variance(features)
         apart = own[:, None] + self._variances - 2 * between
         shared = between @ self._whiten
-        variance = own - np.einsum("ij,ij->i", shared, shared)
-        means = self._kernel.mean(features) + shared[:, : len(self._white)] @ self._white
-        return means, np.sqrt(np.maximum(variance, 1e-5)), np.exp(-np.minimum(apart / SAME**2, 30)).sum(1)
+        spreads = np.sqrt(np.maximum(own - np.einsum("ij,ij->i", shared, shared), 1e-5))
+        return self._means(features, shared), spreads, np.exp(-np.minimum(apart / SAME**2, 30)).sum(1)
 
 
 def log_improvement(lead: Floats, spread: Floats) -> Floats:
