@@ -22,12 +22,12 @@ class Cost:
         # A crash is quick, but must not make its values look like a bargain.
         timed = evidence.known & (seconds > 0)
         if timed.sum() > 1:
-            self._trend = Trend(features[timed], np.log(seconds[timed]), space.damped(BENDS), STIFFNESS)
+            self._trend = _fit(space, features[timed], seconds[timed])
             silent = evidence.pending & ~evidence.known
             seconds[silent] *= OVERRUN * (evidence.forecaster.lengths.usual if evidence.forecaster else 1)
             if (late := silent & (np.log(seconds + 1e-300) > self._trend(features))).any():
                 timed |= late
-                self._trend = Trend(features[timed], np.log(seconds[timed]), space.damped(BENDS), STIFFNESS)
+                self._trend = _fit(space, features[timed], seconds[timed])
         if timed.any():
             self._average = seconds[timed].mean()
 
@@ -39,3 +39,7 @@ class Cost:
 
     def of_seconds(self, seconds: Floats) -> Floats:
         return np.log(seconds / self._average + 1e-3) if self._average else np.zeros(len(seconds))
+
+
+def _fit(space: Space, features: Floats, seconds: Floats) -> Trend:
+    return Trend(features, np.log(seconds), space.damped(BENDS), STIFFNESS)

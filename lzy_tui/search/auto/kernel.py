@@ -83,7 +83,7 @@ class Kernel:
         towards, lengths, effects = -2 * far_known.T, (far_known * far_known).sum(1), self._effects(known).T
 
         def compare(features: Floats) -> Parts:
-            # In place, as fresh memory of this size costs as much as the arithmetic.
+            # In place, as each fresh array of this size costs page faults.
             far = features * self._stretch
             squares = far @ towards
             squares += np.square(far, out=far).sum(1)[:, None]
