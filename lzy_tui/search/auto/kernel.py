@@ -100,16 +100,21 @@ class Kernel:
         return compare
 
     def variance(self, features: Floats) -> Floats:
-        variance: Floats = self._joint + (features * self._effects(features)).sum(1) + 1
+        variance: Floats = self._joint + np.einsum("ij,ij->i", features, self._effects(features)) + 1
         return variance
 
-    def observed(self, features: Floats, doubts: Floats) -> Parts:
-        """For heights as they are measured."""
-        exact = features.astype(float)
-        covariance, alike, decay = self.against(exact)(exact)
-        covariance += SHARED_DOUBT * np.outer(doubts, doubts) * alike
+    def among(self, features: Floats) -> Parts:
+        """In double precision, which factoring needs."""
+        exact = features.astype(float, copy=False)
+        return self.against(exact)(exact)
+
+    def whitener(self, parts: Parts, doubts: Floats) -> Floats:
+        """The inverse of the Cholesky factor, for heights as they are measured."""
+        covariance = np.outer(SHARED_DOUBT * doubts, doubts)
+        covariance *= parts.alike
+        covariance += parts.covariance
         covariance.flat[:: len(doubts) + 1] += self.noise + 1e-3 + (1 - SHARED_DOUBT) * doubts**2
-        return Parts(covariance, alike, decay)
+        return _invert_lower(np.linalg.cholesky(covariance))
 
     def loosen(self) -> None:
         """Begin a new fit from the present settings."""
@@ -118,8 +123,8 @@ class Kernel:
     def learn(self, sample: Sample) -> None:
         """One step of resilient propagation up the posterior of the settings."""
         x = sample.features.astype(float)
-        covariance, alike, decay = self.observed(x, sample.doubts)
-        whiten = whitener(covariance)
+        _, alike, decay = parts = self.among(x)
+        whiten = self.whitener(parts, sample.doubts)
         inverse = whiten.T @ whiten
         weights = inverse @ (sample.heights - self.mean(x))
         pull = (np.outer(weights, weights) - inverse) / 2
@@ -134,11 +139,6 @@ class Kernel:
         self._slope = np.where(turned < 0, 0, slope)
         self._free = np.clip(self._free + self._stride * self._slope, -4, 4)
         self._settle()
-
-
-def whitener(covariance: Floats) -> Floats:
-    """The inverse of the Cholesky factor."""
-    return _invert_lower(np.linalg.cholesky(covariance))
 
 
 def _invert_lower(lower: Floats) -> Floats:

@@ -58,22 +58,21 @@ class Outlook:
         sample = Sample(features, heights[used] - self._tilt(features), doubts[used])
         for _ in range(lessons):
             kernel.learn(sample)
-        self._posterior = Posterior(kernel, sample, evidence.features[evidence.pending][-WAITING:])
-        fitted = self._heights(evidence.features)
+        waiting = evidence.features[evidence.pending][-WAITING:]
+        self._posterior = Posterior(kernel, sample, waiting)
+        fitted = self._posterior.fitted + self._tilt(np.concatenate([features, waiting]))
         # The model's own top, not the best score: with noisy scores that one was partly luck.
-        self._target = fitted[used | evidence.pending].max()
-        self.leaders: Codes = evidence.codes[used][np.argsort(-(heights + fitted)[used])[:LEADERS]]
+        self._target = fitted.max()
+        self.leaders: Codes = evidence.codes[used][np.argsort(-heights[used] - fitted[: len(features)])[:LEADERS]]
         self._cost = Cost(space, evidence)
         self._hazard = Hazard(space, evidence.codes[used], evidence.crashed[used]) if evidence.crashed.any() else None
 
     def _tilt(self, features: Floats) -> Floats | float:
         return self._lore.tilt(features) if self._lore else 0.0
 
-    def _heights(self, features: Floats) -> Floats:
-        return self._posterior.means(features) + self._tilt(features)
-
     def expected_merit(self, codes: Codes) -> float:
-        return self.scale.merit(float(self._heights(self._space.features(codes[None]))[0]))
+        features = self._space.features(codes[None])
+        return self.scale.merit(float((self._posterior.predict(features)[0] + self._tilt(features))[0]))
 
     def worth_of_starting(self, codes: Codes, taste: Taste) -> Floats:
         features = self._space.features(codes)

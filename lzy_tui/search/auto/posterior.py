@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from lzy_tui.search.auto.kernel import Kernel, Sample, whitener
+from lzy_tui.search.auto.kernel import Kernel, Sample
 from lzy_tui.search.auto.space import Floats
 
 SAME = 0.42
@@ -20,17 +20,13 @@ class Posterior:
         self._kernel, known = kernel, len(sample.heights)
         features = np.concatenate([sample.features, waiting])
         self._compare = kernel.against(features)
-        self._variances = kernel.variance(features) + 2 * kernel.noise
-        doubts = np.concatenate([sample.doubts, np.zeros(len(waiting))])
-        whiten = whitener(kernel.observed(features, doubts).covariance)
-        self._white = (whiten[:known, :known] @ (sample.heights - kernel.mean(sample.features))).astype(np.float32)
-        self._whiten = whiten.T.astype(np.float32)
-
-    def means(self, features: Floats) -> Floats:
-        return self._means(features, self._compare(features).covariance @ self._whiten)
-
-    def _means(self, features: Floats, shared: Floats) -> Floats:
-        return self._kernel.mean(features) + shared[:, : len(self._white)] @ self._white
+        parts = kernel.among(features)
+        whiten = kernel.whitener(parts, np.concatenate([sample.doubts, np.zeros(len(waiting))]))
+        white = whiten[:known, :known] @ (sample.heights - kernel.mean(sample.features))
+        self.fitted: Floats = kernel.mean(features) + parts.covariance[:, :known] @ (white @ whiten[:known, :known])
+        """The means for the sample, and then for those waiting."""
+        self._variances = (parts.covariance.diagonal() + 2 * kernel.noise).astype(np.float32)
+        self._white, self._whiten = white.astype(np.float32), whiten.T.astype(np.float32)
 
     def predict(self, features: Floats) -> tuple[Floats, Floats, Floats]:
         """Means, spreads, and how many copies of each have been started: trials that differ in nothing that matters."""
@@ -38,7 +34,8 @@ class Posterior:
         apart = own[:, None] + self._variances - 2 * between
         shared = between @ self._whiten
         spreads = np.sqrt(np.maximum(own - np.einsum("ij,ij->i", shared, shared), 1e-5))
-        return self._means(features, shared), spreads, np.exp(-np.minimum(apart / SAME**2, 30)).sum(1)
+        means = self._kernel.mean(features) + shared[:, : len(self._white)] @ self._white
+        return means, spreads, np.exp(-np.minimum(apart / SAME**2, 30)).sum(1)
 
 
 def log_improvement(lead: Floats, spread: Floats) -> Floats:

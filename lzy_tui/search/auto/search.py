@@ -26,15 +26,18 @@ NEW_VALUES = 4
 
 
 @cache
-def _use_one_thread() -> None:
-    """The cores are the trials'. An environment variable would do it too, but they would inherit that."""
-    threadpool_limits(1, "blas")
+def _prepare_process() -> None:
+    """Environment variables could do both things, but the trials would inherit them."""
+    threadpool_limits(1, "blas")  # the cores are the trials'
+    # Once glibc has freed a block this large, it keeps smaller ones for reuse (M_MMAP_THRESHOLD in mallopt(3)).
+    # Else a decision's arrays come fresh from the system each time, and their page faults are a sixth of its time.
+    np.empty(16 << 20, np.uint8)
 
 
 class Auto(Strategy):
     def __init__(self, problem: Problem, state: Mapping[str, Any] | None = None) -> None:
         super().__init__(problem, state)
-        _use_one_thread()
+        _prepare_process()
         self._space = Space(problem.scope)
         self._memory = Memory(problem, self._space)
         self._hints = Hints(self._memory.sign)

@@ -68,8 +68,8 @@ class Axis:
         """Which columns are a parabola and finer waves along the line, from which a peak or a plateau can be built."""
         self.arch: Flags = (nth_bend == 0) & (longest >= ARCHED)
         """Which column, if any, is the parabola of a long line. It is highest in the middle."""
-        # The row at ABSENT is the average value.
-        self.features = np.vstack([columns - columns.mean(0), np.zeros(columns.shape[1])]).astype(np.float32)
+        self.features = np.vstack([np.zeros(columns.shape[1]), columns - columns.mean(0)]).astype(np.float32)
+        """A row for each code, from ABSENT on. That one has the average value."""
 
     def nearest(self, value: str | None) -> int:
         if value is None:
@@ -97,17 +97,21 @@ class Space:
         """The axis that each feature belongs to."""
         self.bend = np.array([bend for axis in self.axes for bend in axis.bend], bool)
         self.arch = np.array([arch for axis in self.axes for arch in axis.arch], bool)
+        self._table = np.concatenate([np.empty(0, np.float32), *(axis.features.T.ravel() for axis in self.axes)])
+        self._starts = np.cumsum(self.sizes[self.owner] + 1) - self.sizes[self.owner]
+        """Where the table has each feature's value for code 0."""
         self.places = [scope.axis[parameter.name] for parameter in scope.tuned]
         """Where each axis stands in a point."""
         self.twins = self._twins()
-        """For each set of axes with the same values, such as two layers' widths: their features, a row an axis."""
+        """Axes with the same values, such as two layers' widths, as arrays in which a column has features that match."""
         self._gates = [gate for column in range(len(self.axes)) for gate in self._gates_of(column)]
 
     def _twins(self) -> list[Codes]:
         alike: dict[tuple[str, ...], list[Codes]] = {}
         for column, axis in enumerate(self.axes):
             alike.setdefault(axis.parameter.values, []).append(np.flatnonzero(self.owner == column))
-        return [np.array(group) for group in alike.values() if len(group) > 1]
+        counts = sorted({len(group) for group in alike.values()} - {1})
+        return [np.hstack([group for group in alike.values() if len(group) == count]) for count in counts]
 
     def _gates_of(self, column: int) -> list[tuple[int, int, Flags]]:
         """(column, a column that it depends on, the codes there that switch it on), up the chain of `@if`."""
@@ -141,8 +145,7 @@ class Space:
         return searched
 
     def features(self, codes: Codes) -> Floats:
-        columns = self.searched(codes).T
-        return np.concatenate([axis.features.take(c, 0) for axis, c in zip(self.axes, columns, strict=True)], axis=1)
+        return self._table.take(self.searched(codes).take(self.owner, 1) + self._starts)
 
     def damped(self, bends: float) -> Floats:
         """A weight for each feature: 1, but `bends` for the waves."""
