@@ -103,7 +103,7 @@ class Space:
         self.places = [scope.axis[parameter.name] for parameter in scope.tuned]
         """Where each axis stands in a point."""
         self.twins = self._twins()
-        """Axes with the same values, such as two layers' widths, as arrays in which a column has features that match."""
+        """For axes with the same values, such as two layers' widths: arrays with their matching features in columns."""
         self._gates = [gate for column in range(len(self.axes)) for gate in self._gates_of(column)]
 
     def _twins(self) -> list[Codes]:
