@@ -14,6 +14,7 @@ from lzy_tui.engine.phase import judge
 from lzy_tui.engine.request import Request, revise
 from lzy_tui.engine.watch import FileWatch
 from lzy_tui.running.job import Capacity
+from lzy_tui.running.keepers import Keepers
 from lzy_tui.running.runners import make_runner
 from lzy_tui.running.verdict import DISK_FULL
 from lzy_tui.study.attempt import Orders
@@ -36,7 +37,14 @@ _STOP_SECONDS = 15.0
 class Engine:
     """For the holder of the study's lock. With a request it is a start by the user; without, it carries on."""
 
-    def __init__(self, paths: StudyPaths, lock: StudyLock, request: Request | None, errand: bool = False) -> None:
+    def __init__(
+        self,
+        paths: StudyPaths,
+        lock: StudyLock,
+        request: Request | None,
+        errand: bool = False,
+        keepers: Keepers | None = None,
+    ) -> None:
         self._paths, self._lock = paths, lock
         self._mailbox, self._watch, self._disk = Mailbox(paths, lock.run), FileWatch(), disk.DiskGuard(paths.folder)
         self._cooperation = Cooperation()
@@ -53,7 +61,7 @@ class Engine:
             if not (plan := revise(paths, plan, request, starting=True) if request else plan):
                 raise NotStarted(paths)
             self.state = replace(books.get("state", State) or State(), updated=time.time())
-            self._runner = make_runner(paths.folder, plan.settings)
+            self._runner = make_runner(paths.folder, plan.settings, keepers)
             stack.callback(lambda: self._runner.close(release=self.state.phase in OVER))
             self._campaign = campaign = Campaign(paths, books, self._runner)
             stack.callback(campaign.planner.close)
@@ -217,7 +225,7 @@ class Engine:
         campaign.follow_code(force=True)
         campaign.controls.pause, self._announced = None, True
         if self.state.phase is not Phase.ENDED:
-            self._enter(Phase.STOPPED, "stopped as asked")
+            self._enter(Phase.STOPPED, "as asked")
 
     def _enter(self, phase: Phase, reason: str) -> None:
         if (phase, reason) != (self.state.phase, self.state.reason):

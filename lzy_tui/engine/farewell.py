@@ -4,7 +4,7 @@ import contextlib
 import os
 import subprocess
 
-from lzy_tui.running.local import ERROR_LOG
+from lzy_tui.running.detached import ERROR_LOG
 from lzy_tui.study.ledger import Ledger
 from lzy_tui.study.paths import StudyPaths
 from lzy_tui.study.state import State

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, TypeVar
 from lzy_tui.engine import standby
 from lzy_tui.engine.control import Control
 from lzy_tui.engine.request import Request, revise
-from lzy_tui.running.detached import detach
-from lzy_tui.running.local import ERROR_LOG
+from lzy_tui.running.detached import ERROR_LOG, detach
+from lzy_tui.running.keepers import Keepers
 from lzy_tui.running.runners import check_runner
 from lzy_tui.study.checkpoint import read_checkpoint
 from lzy_tui.study.lock import StudyLock
@@ -147,12 +147,18 @@ class Host:
     def _take(self, request: Request | None, wanted: Callable[[], bool] = lambda: True) -> bool:
         if not self._lock.acquire():
             return False
+        keepers = Keepers(self._paths.folder)
         try:
-            from lzy_tui.engine.engine import Engine  # slow to import, and a screen that attaches does without
+            if wanted():
+                if (self._stored("state", State) or State()).phase is not Phase.ENDED:
+                    with contextlib.suppress(OSError):  # the first trial tries again
+                        keepers.warm_up()
+                from lzy_tui.engine.engine import Engine  # slow to import, and a screen that attaches does without
 
-            self._engine = Engine(self._paths, self._lock, request) if wanted() else None
+                self._engine = Engine(self._paths, self._lock, request, keepers=keepers)
         finally:
             if not self._engine:
+                keepers.close()
                 self._lock.release()
         return self.hosting
 

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import lzy_tui
 
+ERROR_LOG = "errors.log"
+"""In the study's folder: where our own detached processes write what went wrong with them."""
 # -P keeps the working directory off the path: a user's own `random.py` or `select.py` must not shadow Python's.
 _RUN = "import sys, runpy; sys.path.append(sys.argv.pop(1)); runpy.run_module(sys.argv.pop(1), run_name='__main__')"
 

@@ -32,6 +32,7 @@ def main() -> None:
         os.close(links[0])
         if ACKNOWLEDGE_LINKS:
             runner.send(b"!")
+    os._exit(0)  # the runner waits for this, and there is nothing to tidy
 
 
 if __name__ == "__main__":

@@ -3,14 +3,13 @@
 import contextlib
 import selectors
 import socket
-import subprocess
 from dataclasses import replace
 from pathlib import Path
 
-from lzy_tui.running.detached import detach
 from lzy_tui.running.job import Capacity, Job
+from lzy_tui.running.keepers import Keepers
 from lzy_tui.running.leases import GpuPool, Offer
-from lzy_tui.running.link import ACKNOWLEDGE_LINKS, Link
+from lzy_tui.running.link import Link
 from lzy_tui.running.machine import usable_cores
 from lzy_tui.study import records
 from lzy_tui.study.attempt import Orders
@@ -19,17 +18,14 @@ from lzy_tui.study.settings import Settings
 from lzy_tui.study.trial import LIVE, Report
 
 DEFAULT_SLOTS = 8
-ERROR_LOG = "errors.log"
-"""In the study's folder: where our own detached processes write what went wrong with them."""
 
 
 class LocalRunner:
     """Keepers are kept for the next job, so a trial costs one `sh` and no fork of Python."""
 
-    def __init__(self, study: Path) -> None:
-        self._errors, self._pool = study / ERROR_LOG, GpuPool(str(study))
+    def __init__(self, study: Path, keepers: Keepers | None = None) -> None:
+        self._keepers, self._pool = keepers or Keepers(study), GpuPool(str(study))
         self._offer: Offer | None = None
-        self._hatchery: tuple[subprocess.Popen[bytes], socket.socket] | None = None
         self._idle: list[Link] = []
         self._jobs: dict[Link, Job] = {}
         self._deaths = 0
@@ -86,7 +82,7 @@ class LocalRunner:
         self._selector.close()
         self._alarm.close()
         self._bell.close()
-        self._close_hatchery()
+        self._keepers.close()
 
     def _replace(self, keeper: Link) -> None:
         """A new keeper adopts the job of a dead one: it clears away the processes, and says how the job ended."""
@@ -97,29 +93,10 @@ class LocalRunner:
             return
         self._deaths += 1
         if self._deaths > 20 + 4 * len(self._jobs):
-            raise StudyError(str(self._errors), "the processes that run the trials keep dying", "read that file")
+            raise StudyError(str(self._keepers.errors), "the processes that run trials keep dying", "read that file")
         self.send(replace(self._jobs.pop(keeper), adopt=True))
 
     def _hatch(self) -> Link:
-        if not self._hatchery or self._hatchery[0].poll() is not None:
-            self._close_hatchery()
-            ours, theirs = socket.socketpair()
-            with theirs:
-                self._hatchery = detach("lzy_tui.running.hatchery", stdin=theirs.fileno(), errors=self._errors), ours
-        ours, theirs = socket.socketpair()
-        # If the hatchery has just died, the link reads as closed, which is a keeper's death like any other.
-        with theirs, contextlib.suppress(BrokenPipeError, ConnectionResetError):
-            socket.send_fds(self._hatchery[1], [b"k"], [theirs.fileno()])
-            if ACKNOWLEDGE_LINKS:
-                self._hatchery[1].recv(1)
-        keeper = Link(ours)
-        self._selector.register(ours, selectors.EVENT_READ, keeper)
+        keeper = self._keepers.hatch()
+        self._selector.register(keeper.channel, selectors.EVENT_READ, keeper)
         return keeper
-
-    def _close_hatchery(self) -> None:
-        if self._hatchery:
-            process, channel = self._hatchery
-            channel.close()
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(2)
-            self._hatchery = None

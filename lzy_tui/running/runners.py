@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lzy_tui.running.gpus import chosen_gpus
 from lzy_tui.running.job import Runner
+from lzy_tui.running.keepers import Keepers
 from lzy_tui.running.local import LocalRunner
 from lzy_tui.study.errors import InputError
 from lzy_tui.study.settings import Settings
@@ -21,10 +22,12 @@ def check_runner(settings: Settings) -> None:
         chosen_gpus(settings.gpus)
 
 
-def make_runner(study: Path, settings: Settings) -> Runner:
+def make_runner(study: Path, settings: Settings, keepers: Keepers | None = None) -> Runner:
     """For the study whose folder is `study`. It starts nothing until it is asked for capacity or sent a job."""
     if not settings.cluster:
-        return LocalRunner(study)
+        return LocalRunner(study, keepers)
+    if keepers:
+        keepers.close()
     from lzy_tui.running.cluster.runner import ClusterRunner
 
     return ClusterRunner(study)

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from lzy_tui.running.cluster.desk import ASK_SECONDS, POLL_SECONDS, Demand, Desk, Supply
 from lzy_tui.running.cluster.layout import layout_of
-from lzy_tui.running.detached import detach
+from lzy_tui.running.detached import ERROR_LOG, detach
 from lzy_tui.running.job import Capacity, Job
-from lzy_tui.running.local import ERROR_LOG, LocalRunner
+from lzy_tui.running.local import LocalRunner
 from lzy_tui.study import records
 from lzy_tui.study.attempt import Orders
 from lzy_tui.study.errors import StudyError
