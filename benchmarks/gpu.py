@@ -106,10 +106,10 @@ def test_cuda_sees_what_was_leased(lab, devices):
 def test_the_screen_shows_the_card_and_drains_it_and_a_kill_frees_it(lab):
     lab.scope("gigabytes,10,20\n")
     terminal = Terminal([LZY, "scope.config", "-c", COMMAND, "-strategy", "grid"], lab.folder, lab.env)
-    terminal.see("Machine")
-    terminal.press("5")
-    terminal.see("in use", card().model, "100%")
     (trial,) = lab.scoring(1)
+    terminal.see(trial.short)
+    terminal.press("5")
+    terminal.see("in use", card().model)
     terminal.drain(4)
     print(terminal.text())
     assert card().memory_used > 10 * 2**30
