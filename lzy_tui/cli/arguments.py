@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 from click.shell_completion import CompletionItem
@@ -13,8 +13,6 @@ from lzy_tui.study.ledger import displaces
 from lzy_tui.study.paths import StudyPaths
 from lzy_tui.study.store import Store
 from lzy_tui.study.trial import Trial
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 def _complete_id(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
@@ -29,7 +27,7 @@ scope_argument = click.argument(
 )
 
 
-def id_argument(required: bool = True) -> Callable[[F], F]:
+def id_argument[F: Callable[..., Any]](required: bool = True) -> Callable[[F], F]:
     return click.argument(
         "prefix", metavar="ID" if required else "[ID]", required=required, shell_complete=_complete_id
     )

@@ -1,22 +1,13 @@
 """Subcommands that tell a study what to do."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from lzy_tui.cli.arguments import find, id_argument, scope_argument
 from lzy_tui.report.view import glance, snapshot
 from lzy_tui.study.errors import InputError
 from lzy_tui.study.paths import StudyPaths
-
-if TYPE_CHECKING:
-    from lzy_tui.engine.control import Control
-
-
-def _control(paths: StudyPaths) -> "Control":
-    from lzy_tui.engine.control import Control
-
-    return Control(paths)
+lazy from lzy_tui.engine.control import Control
+lazy from lzy_tui.engine.host import Host
 
 
 @click.command()
@@ -25,7 +16,7 @@ def _control(paths: StudyPaths) -> "Control":
 @click.option("--freeze", is_flag=True, help="Freeze the running trials too. They keep their memory.")
 def pause(paths: StudyPaths, prefix: str | None, freeze: bool) -> None:
     """Start no new trials; or freeze the trial ID."""
-    control = _control(paths)
+    control = Control(paths)
     click.echo(control.freeze(find(paths, prefix)[0], True) if prefix else control.pause(freeze))
 
 
@@ -37,14 +28,12 @@ def resume(paths: StudyPaths, prefix: str | None) -> None:
 
     A study that is not running goes on in the background.
     """
-    control = _control(paths)
+    control = Control(paths)
     if prefix:
         click.echo(control.freeze(find(paths, prefix)[0], False))
     elif glance(paths).engine:
         click.echo(control.resume())
     else:
-        from lzy_tui.engine.host import Host
-
         Host(paths).resume_unattended()
         click.echo(f"Resumed in the background. To watch: lzy-tui {paths.typed}")
 
@@ -54,7 +43,7 @@ def resume(paths: StudyPaths, prefix: str | None) -> None:
 @id_argument()
 def kill(paths: StudyPaths, prefix: str) -> None:
     """End a running trial. A score that it has printed counts."""
-    click.echo(_control(paths).kill(find(paths, prefix)[0]))
+    click.echo(Control(paths).kill(find(paths, prefix)[0]))
 
 
 @click.command()
@@ -65,14 +54,14 @@ def retry(paths: StudyPaths, prefix: str | None, failed: bool) -> None:
     """Run a trial again, or all that failed."""
     if bool(prefix) == failed:
         raise InputError("retry", "it takes either an ID or --failed", f"lzy-tui retry {paths.typed} --failed")
-    click.echo(_control(paths).retry(find(paths, prefix)[0] if prefix else None))
+    click.echo(Control(paths).retry(find(paths, prefix)[0] if prefix else None))
 
 
 @click.command()
 @scope_argument
 def stop(paths: StudyPaths) -> None:
     """End the study and its trials, ready to resume."""
-    click.echo(_control(paths).stop())
+    click.echo(Control(paths).stop())
 
 
 @click.command()
@@ -80,7 +69,7 @@ def stop(paths: StudyPaths) -> None:
 @click.option("--keep", type=click.IntRange(0), required=True, metavar="K", help="How many of the best to spare.")
 def clean(paths: StudyPaths, keep: int) -> None:
     """Delete what all but the best trials wrote to {dir}."""
-    click.echo(_control(paths).clean(snapshot(paths).ledger, keep))
+    click.echo(Control(paths).clean(snapshot(paths).ledger, keep))
 
 
 COMMANDS = (pause, resume, kill, retry, stop, clean)

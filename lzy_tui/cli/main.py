@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import sys
+lazy import glob
 
 import click
 from click.shell_completion import CompletionItem
@@ -43,8 +44,6 @@ class _Command(click.Group):
         if incomplete.startswith("-"):
             return run.shell_complete(ctx, incomplete)
         # A shell takes either words or "any file", so the files are listed here, beside the subcommands.
-        import glob
-
         files = glob.glob(glob.escape(incomplete) + "*")  # noqa: PTH207 (the typed text must be kept as it is)
         commands = super().shell_complete(ctx, incomplete)
         return commands + [CompletionItem(file) for file in files] if commands else [CompletionItem(incomplete, "file")]

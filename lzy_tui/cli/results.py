@@ -1,9 +1,10 @@
-"""Subcommands that read a study. Each imports what only it needs, so that the quick ones stay quick."""
+"""Subcommands that read a study. What only one of them needs is imported lazily, so that the quick ones stay quick."""
 
 import os
 import sys
 import time
 from pathlib import Path
+lazy import shutil
 
 import click
 
@@ -13,6 +14,11 @@ from lzy_tui.report.view import glance, snapshot
 from lzy_tui.study.errors import InputError, StudyError
 from lzy_tui.study.paths import StudyPaths
 from lzy_tui.study.trial import Status
+lazy from lzy_tui.report.dossier import dossier_lines
+lazy from lzy_tui.report.export import export
+lazy from lzy_tui.report.harmless import harmless
+lazy from lzy_tui.report.plots import as_text, best_so_far, save_picture
+lazy from lzy_tui.report.summary import summary_lines
 
 _FORMATS = ("csv", "json", "xlsx")
 
@@ -40,8 +46,6 @@ def best(paths: StudyPaths) -> None:
 @scope_argument
 def summary(paths: StudyPaths) -> None:
     """The best of each contender and value, and what matters."""
-    from lzy_tui.report.summary import summary_lines
-
     click.echo("\n".join(summary_lines(snapshot(paths))))
 
 
@@ -50,8 +54,6 @@ def summary(paths: StudyPaths) -> None:
 @id_argument()
 def cat(paths: StudyPaths, prefix: str) -> None:
     """All that is known of a trial. ID may be shortened, or be `best`."""
-    from lzy_tui.report.dossier import dossier_lines
-
     click.echo("\n".join(dossier_lines(paths, glance(paths).plan, *find(paths, prefix))))
 
 
@@ -61,8 +63,6 @@ def cat(paths: StudyPaths, prefix: str) -> None:
 @click.option("-f", "--follow", is_flag=True, help="Go on printing until the trial ends.")
 def log(paths: StudyPaths, prefix: str, follow: bool) -> None:
     """Print a trial's output. ID may be shortened, or be `best`."""
-    from lzy_tui.report.harmless import harmless
-
     trial = find(paths, prefix)[0]
     attempt, out = paths.attempt(trial), sys.stdout.buffer
     while follow and trial.live and not (attempt.log.exists() or attempt.outcome()):
@@ -88,8 +88,6 @@ def log(paths: StudyPaths, prefix: str, follow: bool) -> None:
 @click.option("--all", "history", is_flag=True, help="Also trials of earlier code, and values no longer in the scope.")
 def collect(paths: StudyPaths, form: str | None, output: Path | None, history: bool) -> None:
     """Export the trials as CSV, JSON or xlsx."""
-    from lzy_tui.report.export import export
-
     if (form := form or (output.suffix[1:].lower() if output else "csv")) not in _FORMATS:
         raise InputError(str(output), "its ending names no format", "-o trials.csv, .json or .xlsx, or --format")
     if form == "xlsx" and not output and os.isatty(1):
@@ -106,10 +104,6 @@ def collect(paths: StudyPaths, form: str | None, output: Path | None, history: b
 @click.option("-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write a PNG, SVG or PDF.")
 def plot(paths: StudyPaths, output: Path | None) -> None:
     """Plot the best score so far, for each contender."""
-    import shutil
-
-    from lzy_tui.report.plots import as_text, best_so_far, save_picture
-
     if not (chart := best_so_far(snapshot(paths).ledger)).series:
         raise StudyError(paths.typed, "no trial has a score yet", f"lzy-tui status {paths.typed}")
     if output:

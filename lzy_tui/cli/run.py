@@ -10,6 +10,10 @@ import click
 from lzy_tui.cli.options import assumptions, checked_settings, study_options
 from lzy_tui.study.errors import InputError
 from lzy_tui.study.paths import StudyPaths
+lazy from lzy_tui.cli.headless import run_headless
+lazy from lzy_tui.demo.setup import lay_out
+lazy from lzy_tui.engine.request import Request
+lazy from lzy_tui.ui.launch import run_screen
 
 
 @click.command(params=study_options(), hidden=True)
@@ -31,23 +35,15 @@ def demo(**given: Any) -> int:
 
     It keeps its scope, its program and its results in ./lzy-demo.
     """
-    from lzy_tui.demo.setup import lay_out
-
     options = checked_settings(given)
     paths, defaults = lay_out(Path("lzy-demo"))
     return _start(paths, defaults | options, given)
 
 
 def _start(paths: StudyPaths, options: dict[str, Any], given: dict[str, Any]) -> int:
-    from lzy_tui.engine.request import Request
-
     checkpoint = given["checkpoint"] and str(Path(given["checkpoint"]).expanduser().absolute())
     request = Request(options, given["reuse"], checkpoint, assumptions(given["assume"]))
     if given["headless"] or not (os.isatty(0) and os.isatty(1)) or os.environ.get("TERM") == "dumb":
-        from lzy_tui.cli.headless import run_headless
-
         return run_headless(paths, request)
-    from lzy_tui.ui.launch import run_screen
-
     sys.stdout.flush()
     return run_screen(paths, request)

@@ -14,6 +14,7 @@ from lzy_tui.study.plan import Contender, Plan
 from lzy_tui.study.scope import Point
 from lzy_tui.study.settings import SOLO_STRATEGIES
 from lzy_tui.study.trial import Status, Trial
+lazy from lzy_tui.search.registry import make_strategy  # on the advisor's thread, not before the first frame
 
 _BATCH_SECONDS = 0.01
 """Proposals that are ready go out after this long, and do not wait for the rest."""
@@ -73,8 +74,6 @@ class Advisor:
         return advice
 
     def _build(self) -> None:
-        from lzy_tui.search.registry import make_strategy  # here, on this thread, the first frame does not wait for it
-
         plan, settings = self._plan, self._plan.settings
         for place, contender in enumerate(plan.contenders.values()):
             problem = Problem(

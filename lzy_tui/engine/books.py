@@ -1,7 +1,5 @@
 """The engine's copy of the store, and what it has yet to write there."""
 
-from typing import TypeVar
-
 from lzy_tui.study import records
 from lzy_tui.study.ledger import Entry, Ledger
 from lzy_tui.study.lineage import Lineage
@@ -9,8 +7,6 @@ from lzy_tui.study.paths import StudyPaths
 from lzy_tui.study.plan import Plan
 from lzy_tui.study.store import Store, StoreUnavailable
 from lzy_tui.study.trial import Trial
-
-T = TypeVar("T")
 
 
 class Books:
@@ -38,7 +34,7 @@ class Books:
     def plan(self) -> Plan:
         return self.ledger.plan
 
-    def get(self, key: str, kind: type[T]) -> T | None:
+    def get[T](self, key: str, kind: type[T]) -> T | None:
         return records.loads(kind, self._texts[key]) if key in self._texts else None
 
     def put(self, key: str, record: object) -> None:

@@ -17,6 +17,7 @@ from lzy_tui.study.mailbox import Command, Mailbox
 from lzy_tui.study.paths import StudyPaths
 from lzy_tui.study.store import NotStarted, Store
 from lzy_tui.study.trial import Status, Trial
+lazy from lzy_tui.engine.engine import Engine  # slow to import, and seldom needed
 
 _ANSWER_SECONDS = 20.0
 _URGENT_SECONDS = 3.0
@@ -125,8 +126,6 @@ class Control:
             raise NotStarted(self._paths)
         while (said := self._post(command, patience)) is None:
             if self._lock.acquire():
-                from lzy_tui.engine.engine import Engine  # slow to import, and seldom needed
-
                 try:
                     said = Engine(self._paths, self._lock, None, errand=True).errand(command)
                 finally:

@@ -7,7 +7,6 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
 
 from lzy_tui.engine import standby
 from lzy_tui.engine.control import Control
@@ -21,11 +20,8 @@ from lzy_tui.study.paths import StudyPaths
 from lzy_tui.study.plan import Plan
 from lzy_tui.study.state import OVER, Phase, State
 from lzy_tui.study.store import Changes, NotStarted, Store, StoreUnavailable
+lazy from lzy_tui.engine.engine import Engine  # slow to import, and a screen that attaches does without
 
-if TYPE_CHECKING:
-    from lzy_tui.engine.engine import Engine
-
-T = TypeVar("T")
 _POLL_SECONDS = 0.3
 
 
@@ -153,8 +149,6 @@ class Host:
                 if (self._stored("state", State) or State()).phase is not Phase.ENDED:
                     with contextlib.suppress(OSError):  # the first trial tries again
                         keepers.warm_up()
-                from lzy_tui.engine.engine import Engine  # slow to import, and a screen that attaches does without
-
                 self._engine = Engine(self._paths, self._lock, request, keepers=keepers)
         finally:
             if not self._engine:
@@ -162,7 +156,7 @@ class Host:
                 self._lock.release()
         return self.hosting
 
-    def _stored(self, key: str, kind: type[T]) -> T | None:
+    def _stored[T](self, key: str, kind: type[T]) -> T | None:
         try:
             return Store(self._paths).read(trials=False).get(key, kind)
         except NotStarted:

@@ -6,6 +6,9 @@ Textual cannot be made to survive a hang-up, so the screen is allowed to die.
 import sys
 import time
 
+lazy from lzy_tui.engine.host import Host
+lazy from lzy_tui.study.paths import StudyPaths
+
 DISMISSAL = b"not needed"
 _PATIENCE_SECONDS = 10.0
 
@@ -13,9 +16,6 @@ _PATIENCE_SECONDS = 10.0
 def main(scope: str) -> None:
     if sys.stdin.buffer.read() == DISMISSAL:
         return
-    from lzy_tui.engine.host import Host
-    from lzy_tui.study.paths import StudyPaths
-
     host = Host(StudyPaths.of(scope))
     host.heed_signals()
     deadline = time.monotonic() + _PATIENCE_SECONDS

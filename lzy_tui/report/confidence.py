@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+lazy from scipy.special import stdtrit  # slow to import, and a study without repeats never needs it
+
 from lzy_tui.report.words import score_text
 from lzy_tui.study.ledger import Entry, Ledger, mean
 from lzy_tui.study.trial import BROKEN
@@ -19,11 +21,9 @@ class Spread:
     most: float
 
     @classmethod
-    def of(cls, scores: list[float]) -> "Spread":
+    def of(cls, scores: list[float]) -> Spread:
         if len(scores) == 1:
             return cls(1, scores[0], None, None, scores[0], scores[0])
-        from scipy.special import stdtrit  # slow to import, and a study without repeats never needs it
-
         deviation = math.dist(scores, [mean(scores)] * len(scores)) / math.sqrt(len(scores) - 1)  # cannot overflow
         margin = float(stdtrit(len(scores) - 1, 0.975)) * deviation / math.sqrt(len(scores))
         return cls(len(scores), mean(scores), deviation, margin, min(scores), max(scores))

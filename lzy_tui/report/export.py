@@ -8,12 +8,14 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
+lazy import xlsxwriter
+
 from lzy_tui.report.view import StudyView
 from lzy_tui.study.ranges import spell
 from lzy_tui.study.scope import as_number
 from lzy_tui.study.trial import Trial
 
-_Record = dict[str, Any]
+type _Record = dict[str, Any]
 _LEADING = ("id", "status", "score")
 
 
@@ -78,8 +80,6 @@ def _csv(records: list[_Record]) -> bytes:
 
 
 def _xlsx(records: list[_Record]) -> bytes:
-    import xlsxwriter
-
     data, numbers = io.BytesIO(), dict[str, float | None]()
     with xlsxwriter.Workbook(data, {"constant_memory": True}) as book:
         sheet = book.add_worksheet("trials")

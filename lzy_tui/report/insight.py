@@ -8,6 +8,7 @@ from lzy_tui.report.confidence import Spread, spread_of, verdict
 from lzy_tui.report.values import unread_hints
 from lzy_tui.study.ledger import Ledger
 from lzy_tui.study.trial import Status
+lazy from lzy_tui.report.importance import importance  # numpy is slow to import
 
 _LEADERS = 30
 _RECENT = 500
@@ -30,8 +31,6 @@ class Insight:
 def insight(ledger: Ledger) -> Insight:
     if not ledger.top():
         return Insight()
-    from lzy_tui.report.importance import importance  # numpy is slow to import
-
     confirmed, times = ledger.confirmed(), dict[str, list[float]]()
     for trial in islice(reversed(ledger.attempts.values()), _RECENT):
         if trial.status is Status.DONE and trial.slot:

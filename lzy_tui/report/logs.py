@@ -11,7 +11,7 @@ _SHOWN = 4096
 _SEARCH_BLOCK = 1 << 18
 _COLOUR = re.compile(rb"\x1b\[[0-9;:?]*[A-Za-z]")
 
-Row = tuple[int, bytes]
+type Row = tuple[int, bytes]
 """Where a line starts, and what a terminal would show of it."""
 
 

@@ -4,13 +4,13 @@ import math
 from dataclasses import dataclass, field, replace
 from itertools import cycle
 from pathlib import Path
-from typing import TypeVar
+
+lazy import plotext
 
 from lzy_tui.study.errors import InputError
 from lzy_tui.study.ledger import Ledger
 from lzy_tui.study.trial import Status
 
-T = TypeVar("T")
 COLOURS = (12, 10, 13, 14, 11, 9)
 GREY, GOLD, BLUE = 8, 11, 12
 _LARGEST = 1e150
@@ -61,7 +61,7 @@ def best_so_far(ledger: Ledger, dots: int = 0) -> Chart:
     return Chart("Best so far", unit, series)
 
 
-def thinned(things: list[T], most: int) -> list[T]:
+def thinned[T](things: list[T], most: int) -> list[T]:
     return things[:: 1 + len(things) // (most + 1)]
 
 
@@ -95,8 +95,6 @@ def _ticks(numbers: list[float], most: int) -> tuple[float, float, dict[float, s
 
 def as_text(chart: Chart, width: int, height: int, colour: bool, bare: bool = False) -> str:
     """A `bare` one leaves its title and legend to the caller. Not for two threads at once: plotext has one figure."""
-    import plotext
-
     plotext.terminal.limit(False, False)
     figure = plotext.figure
     figure.clear()

@@ -11,6 +11,7 @@ from lzy_tui.report.words import score_text, table_text, telling_values, time_te
 from lzy_tui.study.ledger import Arena, Entry, Ledger
 from lzy_tui.study.state import Phase
 from lzy_tui.study.trial import Status
+lazy from lzy_tui.report.importance import importance  # numpy is slow to import, and the closing lines do without
 
 _LEADERS = 5
 _VALUES_SHOWN = 25
@@ -77,8 +78,6 @@ def _contenders(view: StudyView) -> list[str]:
 
 
 def _values(ledger: Ledger, arena: Arena) -> list[str]:
-    from lzy_tui.report.importance import importance  # numpy is slow to import, and the closing lines do without
-
     table, shares = ValueTable(arena), importance(ledger, arena)
     rows = [["name", "importance", "value", "best", "trials", ""]]
     for parameter in arena.scope.tuned:

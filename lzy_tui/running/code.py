@@ -136,7 +136,7 @@ def _git(directory: Path, *which: str) -> list[Path]:
     command = ["git", "-c", "core.fsmonitor=false", "ls-files", "-z", *which]
     try:
         listed = subprocess.run(command, cwd=directory, capture_output=True, stdin=subprocess.DEVNULL, timeout=10)
-    except (OSError, subprocess.TimeoutExpired):
+    except OSError, subprocess.TimeoutExpired:
         return []
     names = list(filter(_may_be_code, os.fsdecode(listed.stdout).split("\0")))
     names.sort(key=lambda name: "." not in name)  # thousands of files with no ending are data

@@ -12,7 +12,7 @@ ERROR_LOG = "errors.log"
 _RUN = "import sys, runpy; sys.path.append(sys.argv.pop(1)); runpy.run_module(sys.argv.pop(1), run_name='__main__')"
 
 
-def detach(module: str, *arguments: str, stdin: int, errors: Path) -> "subprocess.Popen[bytes]":
+def detach(module: str, *arguments: str, stdin: int, errors: Path) -> subprocess.Popen[bytes]:
     """It inherits no other descriptor: a lock or a pipe held there would keep a standby asleep."""
     home = str(Path(lzy_tui.__file__).parent.parent)
     command = [sys.executable, "-P", "-c", _RUN, home, module, *arguments]

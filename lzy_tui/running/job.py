@@ -3,13 +3,11 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from lzy_tui.study.attempt import Attempt, Orders
 from lzy_tui.study.trial import Report
-
-if TYPE_CHECKING:  # the first trial waits for what a keeper imports
-    from lzy_tui.study.settings import Settings
+lazy from lzy_tui.study.settings import Settings  # the first trial waits for what a keeper imports
 
 
 @dataclass(frozen=True)
@@ -64,7 +62,7 @@ class Capacity:
 class Runner(Protocol):
     """Runs jobs under keepers. No call waits for a program or a network. Only `wake` may come from other threads."""
 
-    def capacity(self, settings: "Settings", drained: tuple[str, ...]) -> Capacity:
+    def capacity(self, settings: Settings, drained: tuple[str, ...]) -> Capacity:
         """Asked at every tick, and before any `send`. Raises StudyError if nothing can ever run."""
 
     def send(self, job: Job) -> None:

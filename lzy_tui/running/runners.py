@@ -10,6 +10,9 @@ from lzy_tui.running.keepers import Keepers
 from lzy_tui.running.local import LocalRunner
 from lzy_tui.study.errors import InputError
 from lzy_tui.study.settings import Settings
+lazy from lzy_tui.running.cluster.batch import check_queue
+lazy from lzy_tui.running.cluster.layout import Kind, layout_of
+lazy from lzy_tui.running.cluster.runner import ClusterRunner
 
 _EXTRA = ("distributed", "dask_jobqueue", "cryptography")
 
@@ -28,15 +31,11 @@ def make_runner(study: Path, settings: Settings, keepers: Keepers | None = None)
         return LocalRunner(study, keepers)
     if keepers:
         keepers.close()
-    from lzy_tui.running.cluster.runner import ClusterRunner
-
     return ClusterRunner(study)
 
 
 def _check_cluster(settings: Settings) -> None:
     """Each host checks --gpus for itself."""
-    from lzy_tui.running.cluster.layout import Kind, layout_of
-
     layout = layout_of(settings)
     if missing := [name.replace("_", "-") for name in _EXTRA if not find_spec(name)]:
         fix = 'pip install ".[cluster]" in a clone of lzy-tui'
@@ -44,6 +43,4 @@ def _check_cluster(settings: Settings) -> None:
     if layout.kind is Kind.SSH and not shutil.which("ssh"):
         raise InputError("--cluster", "ssh is not on the PATH", "install the OpenSSH client")
     if layout.kind is Kind.QUEUE:
-        from lzy_tui.running.cluster.batch import check_queue
-
         check_queue(layout)

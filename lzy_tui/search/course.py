@@ -14,7 +14,7 @@ from lzy_tui.study.scope import Point
 
 FLOOR = 0.001
 
-Rule = Callable[[Sequence[float], int, float, random.Random], int]
+type Rule = Callable[[Sequence[float], int, float, random.Random], int]
 """From the merits of a parameter's values, the current one's place and the temperature: the place to move to."""
 
 

@@ -9,11 +9,10 @@ from lzy_tui.search.random_search import RandomSearch
 from lzy_tui.search.sa import Annealing
 from lzy_tui.search.strategy import Problem, Strategy
 from lzy_tui.search.vsa import SoftmaxAnnealing
+lazy from lzy_tui.search.auto.search import Auto  # only `auto` should pay for importing numpy
 
 
 def _auto(problem: Problem, state: Mapping[str, Any] | None) -> Strategy:
-    from lzy_tui.search.auto.search import Auto  # only `auto` should pay for importing numpy
-
     return Auto(problem, state)
 
 

@@ -4,8 +4,6 @@ A strategy is disposable. After a restart, an edit of the scope or a change of t
 one from the last `state()`, and tells it every result again, oldest first.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -78,7 +78,7 @@ class Attempt:
     def _read(self, name: str) -> Report | None:
         try:
             return records.loads(Report, (self.path / name).read_bytes())
-        except (OSError, ValueError):  # a power cut can leave the file empty
+        except OSError, ValueError:  # a power cut can leave the file empty
             return None
 
     def order(self, orders: Orders) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from lzy_tui.study.errors import InputError
 from lzy_tui.study.scope import as_number
 
-CheckpointResult = tuple[dict[str, str], float]
+type CheckpointResult = tuple[dict[str, str], float]
 
 
 def read_checkpoint(prefix: Path) -> list[CheckpointResult]:
@@ -19,7 +19,7 @@ def read_checkpoint(prefix: Path) -> list[CheckpointResult]:
             scores = {key: as_number(str(text)) for key, text in table.items()}
             # 0.0 is also what it writes for no score, for a killed trial and for a negative score.
             return [(_values(key), score) for key, score in scores.items() if score]
-        except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        except OSError, ValueError, KeyError, TypeError, AttributeError:
             continue  # it was cut short while being saved
     if saves:
         raise InputError(str(saves[0]), "is not a whole Laozhongyi checkpoint", "-cp with the PATH given to Laozhongyi")

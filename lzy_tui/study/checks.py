@@ -8,7 +8,7 @@ from typing import Any
 
 from lzy_tui.study.scope import as_number
 
-Check = Callable[[Any], Any]
+type Check = Callable[[Any], Any]
 _UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 _SPAN = re.compile(r"(\d+\.?\d*|\.\d+)\s*([smhd])[a-z]*\s*")
 

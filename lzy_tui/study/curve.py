@@ -1,12 +1,10 @@
 """The scores that a trial printed, packed so that 20,000 trials stay small."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-Reading = tuple[float, float, float]
+type Reading = tuple[float, float, float]
 """Which score it was (from 1), the trial's running time when it came, and the score."""
 
 KEEP_ALL = 200
@@ -21,7 +19,7 @@ class Curve:
 
     @classmethod
     def of(cls, readings: Iterable[Sequence[float]]) -> Curve:
-        return cls(array("d", [number for reading in readings for number in reading]).tobytes())
+        return cls(array("d", [*reading for reading in readings]).tobytes())
 
     def __len__(self) -> int:
         return len(self.packed) // 24

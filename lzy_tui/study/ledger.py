@@ -1,7 +1,5 @@
 """The ledger: which trials count under the present scope and program, and how they rank."""
 
-from __future__ import annotations
-
 import heapq
 import math
 from collections import Counter

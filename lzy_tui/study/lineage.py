@@ -20,6 +20,6 @@ class Lineage:
         sides = {self.resolve(side) for side in version.split(CHANGING)}
         return sides.pop() if len(sides) == 1 else version
 
-    def extends(self, earlier: "Lineage") -> bool:
+    def extends(self, earlier: Lineage) -> bool:
         """Whether every earlier result stays where it was."""
         return self.current == earlier.current and self.merged.items() >= earlier.merged.items()

@@ -111,6 +111,6 @@ class StudyLock:
     def _read(self) -> Heartbeat:
         try:
             beat = records.loads(Heartbeat, self._pulse.read_bytes())
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return Heartbeat()
         return replace(beat, stalled=bool(beat.run) and time.time() - beat.at > STALLED_SECONDS)

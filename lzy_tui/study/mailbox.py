@@ -27,7 +27,7 @@ class Answer:
     """The arguments of the InputError with which the command was refused."""
 
     @classmethod
-    def refusal(cls, error: StudyError) -> "Answer":
+    def refusal(cls, error: StudyError) -> Answer:
         return cls(error=list(error.args))
 
     def unwrap(self) -> str:

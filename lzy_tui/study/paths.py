@@ -17,7 +17,7 @@ class StudyPaths:
     """The scope file as the user named it, for messages."""
 
     @classmethod
-    def of(cls, typed: str | Path) -> "StudyPaths":
+    def of(cls, typed: str | Path) -> StudyPaths:
         path = Path(typed).expanduser().absolute()
         return cls(path.parent.resolve() / path.name, str(typed))
 

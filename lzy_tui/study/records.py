@@ -2,27 +2,25 @@
 
 import dataclasses
 import json
-import types
 import typing
 from collections.abc import Callable
 from enum import Enum
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
-_Reader = Callable[[Any], Any]
+type _Reader = Callable[[Any], Any]
 
 
 def dumps(record: object) -> str:
     return _ENCODER.encode(record)
 
 
-def loads(kind: type[T], text: str | bytes) -> T:
+def loads[T](kind: type[T], text: str | bytes) -> T:
     """Fields that the text lacks take their defaults, so a record can gain fields without a new store format."""
     return decode(kind, json.loads(text))
 
 
-def decode(kind: type[T], data: object) -> T:
+def decode[T](kind: type[T], data: object) -> T:
     record: T = _reader(typing.cast(Any, kind))(data)
     return record
 
@@ -38,8 +36,10 @@ _ENCODER = json.JSONEncoder(default=_plain, separators=(",", ":"), check_circula
 
 @cache
 def _reader(kind: Any) -> _Reader:
+    if isinstance(kind, typing.TypeAliasType):
+        return _reader(kind.__value__)
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
-    if origin in (types.UnionType, typing.Union):
+    if origin is typing.Union:
         some = _reader(arguments[0])
         return lambda data: None if data is None else some(data)
     if origin in (tuple, list):

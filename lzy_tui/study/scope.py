@@ -1,13 +1,11 @@
 """The scope: which parameters there are, and which values each may take."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-Point = tuple[str, ...]
+type Point = tuple[str, ...]
 """A configuration: one value for each of a scope's parameters, fixed ones too, in file order."""
 
 
@@ -89,7 +87,7 @@ class Scope:
 
     def holds(self, point: Point) -> bool:
         """Whether every value of `point` is one that the scope lists."""
-        return all(map(dict.__contains__, self._indexes, point))
+        return all(map(dict.__contains__, self._indexes, point, strict=True))
 
     @cached_property
     def _indexes(self) -> tuple[dict[str, int], ...]:

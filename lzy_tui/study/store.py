@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 from lzy_tui.study import records
 from lzy_tui.study.curve import Curve
@@ -16,7 +16,6 @@ from lzy_tui.study.trial import Status, Trial
 
 FORMAT = 1
 APPLICATION = 0x4C5A5954  # "LZYT"
-T = TypeVar("T")
 
 _COLUMNS = ", ".join(f'"{name}"' for name in Trial._fields)
 _SCHEMA = f"""
@@ -50,7 +49,7 @@ class Changes:
     records: dict[str, str]
     trials: list[Trial]
 
-    def get(self, key: str, kind: type[T]) -> T | None:
+    def get[T](self, key: str, kind: type[T]) -> T | None:
         return records.loads(kind, self.records[key]) if key in self.records else None
 
 

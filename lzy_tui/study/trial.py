@@ -1,7 +1,5 @@
 """A trial: one run of the program with one configuration."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field

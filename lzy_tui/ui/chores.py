@@ -6,12 +6,9 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Generic, TypeVar
-
-T = TypeVar("T")
 
 
-async def off_loop(work: Callable[[], T]) -> T:
+async def off_loop[T](work: Callable[[], T]) -> T:
     """On a daemon thread, since quitting must not wait for a busy store or a silent engine."""
     future: Future[T] = Future()
 
@@ -26,7 +23,7 @@ async def off_loop(work: Callable[[], T]) -> T:
     return await asyncio.wrap_future(future)
 
 
-class Chore(Generic[T]):
+class Chore[T]:
     """A result that is worked out again when it is out of date, but within a `share` of one core."""
 
     def __init__(self, first: T, lock: asyncio.Lock | None, share: float = 0.03, rest: float = 0.5) -> None:

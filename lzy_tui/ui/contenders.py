@@ -81,7 +81,8 @@ class ContenderTable(SortedTable[str]):
             self.post_message(ZoomIn(self._chosen.last_error))
 
     def draw(self, width: int, height: int) -> list[Line]:
-        row, remark = self._chosen, Line()
+        row = self._chosen
+        remark: Line = []
         if row and row.standing.out:
             remark = [(f"{row.name} is out: {row.standing.out}", "warn")]
         elif row and row.last_error:

@@ -9,7 +9,6 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from typing import TypeVar
 
 from lzy_tui.engine.host import Host
 from lzy_tui.engine.request import NoCommand, Request
@@ -20,8 +19,10 @@ from lzy_tui.report.view import StudyView
 from lzy_tui.study.errors import StudyError
 from lzy_tui.study.paths import StudyPaths
 from lzy_tui.study.state import OVER, Phase
+lazy from lzy_tui.ui.app import Tuner
+lazy from lzy_tui.ui.first.form import FirstStart
+lazy from lzy_tui.ui.session import Session
 
-T = TypeVar("T")
 _WATCH_SECONDS = 0.5
 _GRACE_SECONDS = 3.0
 
@@ -33,15 +34,10 @@ def run_screen(paths: StudyPaths, request: Request) -> int:
     try:
         host.check(request)
     except NoCommand:
-        from lzy_tui.ui.first.form import FirstStart
-
         if not (filled := _shown(FirstStart(paths, request).run)):
             raise
         request = filled
     with _uncollected():
-        from lzy_tui.ui.app import Tuner
-        from lzy_tui.ui.session import Session
-
         greeting = host.open(request) or ("" if host.hosting else "Attached to the running study.")
         app = Tuner(Session(host, StudyView(paths, host.loaded)), greeting)
     # The engine and the chores share the interpreter with the keys, which should not wait 5 ms for each turn.
@@ -60,7 +56,7 @@ def run_screen(paths: StudyPaths, request: Request) -> int:
     return 1 if app.return_code or app.session.view.state.phase is Phase.HALTED else 0
 
 
-def _shown(run: Callable[[], T]) -> T:
+def _shown[T](run: Callable[[], T]) -> T:
     """Textual draws on stderr, which the user may have sent to a file."""
     errors = os.dup(2)
     os.dup2(1, 2)

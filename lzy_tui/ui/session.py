@@ -5,7 +5,6 @@ import contextlib
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 from lzy_tui.engine.control import Control
 from lzy_tui.engine.host import Host
@@ -19,7 +18,6 @@ from lzy_tui.study.ledger import Arena, Ledger
 from lzy_tui.study.trial import Trial
 from lzy_tui.ui.chores import Chore, off_loop
 
-T = TypeVar("T")
 _BUSY_SECONDS = 0.25
 _BYTES_PER_SECOND = 60_000
 """Logs that flood are redrawn less often, so that they fit a slow link."""
@@ -122,7 +120,7 @@ class Session:
 
         self.spawn(run)
 
-    def keep_up(self, chore: Chore[T], choice: object, stamp: object, work: Callable[[], T]) -> T:
+    def keep_up[T](self, chore: Chore[T], choice: object, stamp: object, work: Callable[[], T]) -> T:
         """The chore's last result. If that is out of date, the screen is shown again when there is a newer one."""
 
         async def run() -> None:

@@ -14,6 +14,7 @@ from lzy_tui.ui.live.gauge import gauge_of
 from lzy_tui.ui.panes import Panel
 from lzy_tui.ui.trials.by_hand import queue_by_hand
 from lzy_tui.ui.view import View
+lazy from lzy_tui.ui.scope.editor import Editor  # Textual's text area is slow to import
 
 
 class Steering(Panel):
@@ -66,8 +67,6 @@ class Steering(Panel):
         self.session.order(lambda: self.session.control.pause(freeze=True))
 
     def action_edit(self) -> None:
-        from lzy_tui.ui.scope.editor import Editor  # Textual's text area is slow to import
-
         try:
             self.app.push_screen(Editor(self.session))
         except StudyError as error:

@@ -2,20 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar
 
 from lzy_tui.ui.drawing.canvas import Keys, key, window, within
 from lzy_tui.ui.drawing.lines import Line, cells, fit, joined, length, shaded
 from lzy_tui.ui.panes import CursorPane
 from lzy_tui.ui.session import Session
 
-T = TypeVar("T")
 _GAP = 2
 _WIDEST = 32
 
 
 @dataclass(frozen=True)
-class Column(Generic[T]):
+class Column[T]:
     title: str
     cell: Callable[[T], Line]
     right: bool = False
@@ -23,7 +22,7 @@ class Column(Generic[T]):
     """What a table that is sorted by this column is sorted by."""
 
 
-class Table(CursorPane, Generic[T]):
+class Table[T](CursorPane):
     """A row is a name or a number that stays the same as the study goes on, so that the cursor can stay on it."""
 
     FIXED: ClassVar[int] = 1
@@ -87,7 +86,7 @@ class Table(CursorPane, Generic[T]):
         return table
 
 
-class SortedTable(Table[T]):
+class SortedTable[T](Table[T]):
     BINDINGS: ClassVar[Keys] = [
         key("s", "sort", "sort", "Sort by the next column"),
         key("S", "reverse", "reverse", "Reverse the order", show=False),

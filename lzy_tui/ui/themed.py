@@ -1,16 +1,13 @@
 """What the cockpit and the first-start form have in common: themes, and no animation."""
 
 import os
-from typing import TypeVar
 
 from textual.app import App
 
 from lzy_tui.ui.themes import DEFAULT, TERMINAL, Palette, load_palettes, remembered_theme
 
-T = TypeVar("T")
 
-
-class ThemedApp(App[T]):
+class ThemedApp[T](App[T]):
     TITLE = "lzy-tui"
     ALLOW_SELECT = False
     CSS = """

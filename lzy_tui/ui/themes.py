@@ -41,7 +41,7 @@ class Palette:
             style = self._styles[look] = Style.parse(" ".join(words))
         return style
 
-    def in_256_colours(self) -> "Palette":
+    def in_256_colours(self) -> Palette:
         """SSH does not pass COLORTERM on, so this is usual. Rich's own choice turns a grey-blue into black or cyan."""
         return Palette(self.name, self.dark, {word: _HEX.sub(_nearest, look) for word, look in self.words.items()})
 
@@ -141,7 +141,7 @@ def _palette(name: str, data: dict[str, Any], base: dict[str, Any]) -> Palette:
 def remembered_theme() -> str | None:
     try:
         return (config_folder() / "theme").read_text().strip()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
 
 

@@ -68,7 +68,7 @@ class Driver:
         self.results[result.point] = result
         self.strategy.tell(result)
 
-    def restart(self, **changes) -> "Driver":
+    def restart(self, **changes) -> Driver:
         self.problem = replace(self.problem, **changes)
         self.strategy = make_strategy(
             self.name, self.problem, json.loads(json.dumps(self.strategy.state(), allow_nan=False))
@@ -78,7 +78,7 @@ class Driver:
             self.strategy.tell(result)
         return self
 
-    def run(self, trials: float = math.inf, each_turn: Callable[["Driver"], object] = lambda _: None) -> "Driver":
+    def run(self, trials: float = math.inf, each_turn: Callable[[Driver], object] = lambda _: None) -> Driver:
         """Until the end, or until so many have been launched in all."""
         while True:
             self._fill(trials)

@@ -109,7 +109,5 @@ def test_the_form_leads_to_the_study(lab):
 
 def test_the_first_frame_needs_no_heavy_library():
     heavy = "{'numpy', 'scipy', 'plotext', 'distributed', 'matplotlib'}"
-    subprocess.run(
-        [sys.executable, "-c", f"import sys, lzy_tui.ui.launch, lzy_tui.ui.app; assert not {heavy} & {{*sys.modules}}"],
-        check=True,
-    )
+    ours = "lzy_tui.cli.main, lzy_tui.ui.launch, lzy_tui.ui.app, lzy_tui.ui.session, lzy_tui.engine.engine"
+    subprocess.run([sys.executable, "-c", f"import sys, {ours}; assert not {heavy} & {{*sys.modules}}"], check=True)

@@ -6,14 +6,12 @@ import shlex
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from lzy_tui.running.job import Job
 from lzy_tui.study import records
 from lzy_tui.study.files import replace_file
 from lzy_tui.study.settings import Settings
 
-T = TypeVar("T")
 POLL_SECONDS = 0.02
 """How often each side looks. A freed slot stays empty for about this long."""
 ASK_SECONDS = 1.0
@@ -71,7 +69,7 @@ class Desk:
     def put(self, record: Demand | Supply) -> None:
         replace_file(self._path_of(type(record)), records.dumps(record).encode())
 
-    def get(self, kind: type[T]) -> T | None:
+    def get[T](self, kind: type[T]) -> T | None:
         return _read(kind, self._path_of(kind))
 
     def has(self, kind: type) -> bool:
@@ -114,10 +112,10 @@ class Desk:
         return self.folder / kind.__name__.lower()
 
 
-def _read(kind: type[T], path: Path) -> T | None:
+def _read[T](kind: type[T], path: Path) -> T | None:
     try:
         return records.loads(kind, path.read_bytes())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
 
 

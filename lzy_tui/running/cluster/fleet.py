@@ -93,7 +93,7 @@ class Fleet:
             await asyncio.sleep(min(_LONGEST_PAUSE_SECONDS, 2 ** min(member.failures, 10) / 2))
 
 
-async def _finish(task: "asyncio.Task[str]") -> None:
+async def _finish(task: asyncio.Task[str]) -> None:
     """Let a launcher clear up, even if we are cancelled meanwhile: else a job would stay in its queue."""
     try:
         await asyncio.wait([task])

@@ -33,7 +33,7 @@ class _Piped(ABC):
         self._desk, self._invitation = desk, invitation
 
     @abstractmethod
-    def _start(self, member: Member, log: Path) -> "subprocess.Popen[bytes]": ...
+    def _start(self, member: Member, log: Path) -> subprocess.Popen[bytes]: ...
 
     async def run(self, member: Member) -> str:
         log = self._desk.logs / f"{member.name}.log"
@@ -61,7 +61,7 @@ class _Piped(ABC):
 class LocalLauncher(_Piped):
     advice = "read the files in the study's cluster/logs"
 
-    def _start(self, member: Member, log: Path) -> "subprocess.Popen[bytes]":
+    def _start(self, member: Member, log: Path) -> subprocess.Popen[bytes]:
         return detach(WORKER, "--name", member.worker, stdin=subprocess.PIPE, errors=log)
 
 
@@ -75,7 +75,7 @@ class SshLauncher(_Piped):
         super().__init__(desk, invitation)
         self._layout = layout
 
-    def _start(self, member: Member, log: Path) -> "subprocess.Popen[bytes]":
+    def _start(self, member: Member, log: Path) -> subprocess.Popen[bytes]:
         remote = f"{python_command(self._layout.options_of(member.name).python)} -m {WORKER} --name {member.worker}"
         command = ["ssh", *self._layout.ssh_options, *_SSH_OPTIONS, member.name, remote]
         with log.open("ab") as errors:

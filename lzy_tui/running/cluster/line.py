@@ -53,7 +53,7 @@ class Line:
     async def open(self, charter: Charter) -> None:
         await self._client.run(open_station, records.dumps(charter), workers=[self._address])
 
-    async def serve(self, hear: Callable[["Line", News, list[Chunk]], None]) -> None:
+    async def serve(self, hear: Callable[[Line, News, list[Chunk]], None]) -> None:
         """Until the worker is lost."""
         tasks = [asyncio.create_task(self._speak()), asyncio.create_task(self._listen(hear))]
         try:
@@ -75,7 +75,7 @@ class Line:
             instructions, self._next = self._next, replace(self._next, jobs=(), orders=(), lost=())
             await self._call("tell", records.dumps(instructions))
 
-    async def _listen(self, hear: Callable[["Line", News, list[Chunk]], None]) -> None:
+    async def _listen(self, hear: Callable[[Line, News, list[Chunk]], None]) -> None:
         while answer := await self._call("listen"):
             news, self._heard = records.loads(News, answer[0]), time.monotonic()
             self.capacity, self.refusal = news.capacity, news.refusal

@@ -67,5 +67,5 @@ class News:
     updates: tuple[Update, ...]
 
 
-Chunk = tuple[int, int, bytes]
+type Chunk = tuple[int, int, bytes]
 """A job's number, an offset, and what its log holds from there on. Whatever was there before is void."""

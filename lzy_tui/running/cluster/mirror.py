@@ -33,7 +33,7 @@ class Mirror:
         self._beat_at = time.monotonic() + BEAT_SECONDS
 
     @classmethod
-    def claim(cls, job: Job, desk: Desk) -> "Mirror | None":
+    def claim(cls, job: Job, desk: Desk) -> Mirror | None:
         """None if the job was started before, or an adopting keeper has given it up. Raises OSError."""
         job.attempt.path.mkdir(parents=True, exist_ok=True)
         lock = os.open(job.attempt.lock, os.O_RDWR | os.O_CREAT, 0o666)

@@ -14,6 +14,9 @@ from lzy_tui.running.cluster.launchers import LocalLauncher, SshLauncher, ssh_de
 from lzy_tui.running.cluster.layout import OPTIONS, Kind, Layout
 from lzy_tui.study.errors import StudyError
 
+# Importing dask-jobqueue writes a file to ~/.config, so only those who use it do.
+lazy from lzy_tui.running.cluster.batch import QueueLauncher, configured_interface
+
 _CONNECT_SECONDS = 10
 _CLOSE_SECONDS = 3
 
@@ -53,8 +56,6 @@ async def _address(layout: Layout) -> str:
     if layout.kind is Kind.LOCAL:
         return network.LOOPBACK
     if layout.kind is Kind.QUEUE:
-        from lzy_tui.running.cluster.batch import configured_interface
-
         return network.own_address(layout.host, configured_interface(layout))
     if layout.host or layout.interface:
         return network.own_address(layout.host, layout.interface)
@@ -68,9 +69,6 @@ def _launcher(desk: Desk, layout: Layout, invitation: network.Invitation, stack:
         return LocalLauncher(desk, invitation)
     if layout.kind is Kind.SSH:
         return SshLauncher(desk, invitation, layout)
-    # Importing dask-jobqueue writes a file to ~/.config, so only those who use it do.
-    from lzy_tui.running.cluster.batch import QueueLauncher
-
     try:
         launcher = QueueLauncher(desk, invitation, layout)
     except OSError as error:

@@ -9,7 +9,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from distributed import Worker
 
 from lzy_tui.running.cluster.desk import Desk
 from lzy_tui.running.cluster.feed import Feed
@@ -26,21 +27,18 @@ from lzy_tui.study.lock import HOST
 from lzy_tui.study.settings import Settings
 from lzy_tui.study.trial import LIVE, Report
 
-if TYPE_CHECKING:
-    from distributed import Worker
-
 DEFAULT_TRIAL_DIR = "~/.local/share/lzy-tui"
 _LOG_SECONDS = 0.2
 _ANSWER_SECONDS = 2.0
 _MEASURE_SECONDS = 1.0
 
 
-def introduce(dask_worker: "Worker") -> tuple[str, str]:
+def introduce(dask_worker: Worker) -> tuple[str, str]:
     """The worker's name and its machine's. Dask fills in the argument."""
     return str(dask_worker.name), HOST
 
 
-async def open_station(charter: str, dask_worker: "Worker") -> None:
+async def open_station(charter: str, dask_worker: Worker) -> None:
     """It takes the place of any earlier station of the study, whose trials then end: their hub has given them up."""
     wanted = records.loads(Charter, charter)
     if earlier := dask_worker.handlers.get(handler_name(wanted.identity)):
@@ -58,7 +56,7 @@ def handler_name(identity: str) -> str:
 class Reception:
     """Serves the hub's calls on the worker's event loop, and keeps the station on a thread of its own."""
 
-    def __init__(self, station: "Station") -> None:
+    def __init__(self, station: Station) -> None:
         self._station, self._thread = station, ThreadPoolExecutor(1)
         self._loop = asyncio.get_running_loop()
         self._deadline = self._loop.call_later(SILENCE_SECONDS, self._close)

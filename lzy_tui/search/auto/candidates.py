@@ -14,8 +14,8 @@ class Candidates:
         self._ordered = np.array([axis.ordered for axis in space.axes], bool)
         self._inward = np.array([INWARD * (axis.arch.any() and axis.one_kind) for axis in space.axes])
         self._starts = np.cumsum(space.sizes) - space.sizes
-        self._orders = np.array([code for axis in space.axes for code in axis.order.tolist()], np.intp)
-        self._ranks = np.array([rank for axis in space.axes for rank in axis.rank.tolist()], np.intp)
+        self._orders = np.array([*axis.order.tolist() for axis in space.axes], np.intp)
+        self._ranks = np.array([*axis.rank.tolist() for axis in space.axes], np.intp)
 
     def anywhere(self, count: int) -> Codes:
         return (self._draws.random((count, len(self._starts))) * self._space.sizes).astype(np.intp)

@@ -1,7 +1,5 @@
 """What the remembered trials show at one moment, as arrays: scores real and forecast, times, and crashes."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from lzy_tui.search.auto.forecast import AHEAD, Examples, Forecaster

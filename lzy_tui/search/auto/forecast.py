@@ -5,8 +5,6 @@ each milestone then learns how wrong that guess was for finished trials of like 
 numbers in both were fitted to recorded curves, by the error of the quantiles that they forecast.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -70,7 +68,7 @@ class Forecaster:
         peaks = np.array([trace.peaks for trace in examples.traces])
         gaps = self._top - peaks[finished][:, at]
         self._widest = gaps.max(0)
-        self._tiny = max(1e-9 * abs(self._top), 1 / LIMIT)
+        self._tiny = max(1e-9 * abs(float(self._top)), 1 / LIMIT)
         self._units = np.abs(median(gaps)) + median(self._top - merits[finished]) + self._tiny
         falls = (peaks[:, -1] - merits)[finished].clip(0)
         self._jitter, self._deepest_fall = median(falls), falls.max()

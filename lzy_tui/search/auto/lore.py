@@ -43,7 +43,8 @@ class Lore:
         self._heights = np.concatenate([Scale(group).heights(group) for group in merits])
 
     def leaders(self, count: int) -> Codes:
-        return self._codes[np.argsort(-self._heights, kind="stable")[:count]]
+        codes: Codes = self._codes[np.argsort(-self._heights, kind="stable")[:count]]
+        return codes
 
     @cached_property
     def _trend(self) -> Trend:

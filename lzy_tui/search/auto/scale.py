@@ -44,6 +44,6 @@ class Scale:
 
     def merit(self, height: float) -> float:
         """For showing: never below the worst, where the logarithm would make a small error look absurd."""
-        raw = height * self._spread + self._mean
+        raw = float(height * self._spread + self._mean)
         size = min(abs(raw), TAIL) + np.expm1(np.clip(abs(raw) - TAIL, 0, 5))
         return float(max(self._top + np.sign(raw) * np.expm1(size) * self._unit, self._bottom))

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from lzy_tui.study.scope import Parameter, Point, Scope, as_number
 
-Floats = NDArray[np.floating[Any]]
-Flags = NDArray[np.bool_]
-Codes = NDArray[np.intp]
+type Floats = NDArray[np.floating[Any]]
+type Flags = NDArray[np.bool_]
+type Codes = NDArray[np.intp]
 """A row a configuration, with the place of each tuned parameter's value."""
 
 ABSENT = -1
@@ -95,8 +95,8 @@ class Space:
         self.sizes = np.array([axis.size for axis in self.axes], np.intp)
         self.owner = np.array([column for column, axis in enumerate(self.axes) for _ in axis.bend], np.intp)
         """The axis that each feature belongs to."""
-        self.bend = np.array([bend for axis in self.axes for bend in axis.bend], bool)
-        self.arch = np.array([arch for axis in self.axes for arch in axis.arch], bool)
+        self.bend = np.array([*axis.bend for axis in self.axes], bool)
+        self.arch = np.array([*axis.arch for axis in self.axes], bool)
         self._table = np.concatenate([np.empty(0, np.float32), *(axis.features.T.ravel() for axis in self.axes)])
         self._starts = np.cumsum(self.sizes[self.owner] + 1) - self.sizes[self.owner]
         """Where the table has each feature's value for code 0."""
@@ -149,4 +149,5 @@ class Space:
 
     def damped(self, bends: float) -> Floats:
         """A weight for each feature: 1, but `bends` for the waves."""
-        return np.where(self.bend, bends, 1.0)
+        weights: Floats = np.where(self.bend, bends, 1.0)
+        return weights

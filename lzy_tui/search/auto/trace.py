@@ -1,7 +1,5 @@
 """A curve in the form that curves are compared in: its peak so far, at fixed milestones."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

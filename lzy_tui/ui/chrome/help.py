@@ -12,7 +12,7 @@ from lzy_tui.ui.chrome.footer import key_name
 from lzy_tui.ui.drawing.canvas import Keys, Navigable, key, within
 from lzy_tui.ui.drawing.lines import Line, fit, frame, labelled, side_by_side, wrap
 
-Topics = Mapping[str, tuple[type[DOMNode], ...]]
+type Topics = Mapping[str, tuple[type[DOMNode], ...]]
 _COLUMN = 58
 _KEYS = 11
 
@@ -48,7 +48,7 @@ class _Sheet(Navigable):
             min(columns, key=len).extend(block)
         longest = max(map(len, columns))
         lines = side_by_side(
-            [[fit(line, wide) for line in (*column, *[Line()] * (longest - len(column)))] for column in columns]
+            [[fit(line, wide) for line in (*column, *[[]] * (longest - len(column)))] for column in columns]
         )
         self._top = within(self._top, longest - height + 2)
         more = [("▾ more", "muted")] * (self._top + height - 1 < longest)

@@ -13,7 +13,7 @@ from textual.widget import Widget
 from lzy_tui.ui.drawing.lines import Line, fit
 from lzy_tui.ui.themed import ThemedApp
 
-Keys = list[BindingType]
+type Keys = list[BindingType]
 FAR = 10**9
 """A move by this much goes to the end."""
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -93,7 +93,7 @@ class Canvas(Widget):
                     looks.append(look)
             styles = map(app.palette.style, looks)
             shown = (style.without_color for style in styles) if app.no_color else styles
-            strip = self._strips[y] = Strip(list(map(Segment, map(plain, texts), shown)), width)
+            strip = self._strips[y] = Strip(list(map(Segment, map(plain, texts), shown, strict=True)), width)
         return strip
 
 

@@ -6,9 +6,9 @@ from operator import itemgetter
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-Span = tuple[str, str]
+type Span = tuple[str, str]
 """Text, and its look for `Palette.style`."""
-Line = list[Span]
+type Line = list[Span]
 
 
 # Measuring is most of what drawing costs, and most pieces come again at the next beat.
@@ -134,4 +134,4 @@ def frame(
 
 
 def side_by_side(blocks: Iterable[Sequence[Line]]) -> list[Line]:
-    return [[span for line in lines for span in line] for lines in zip(*blocks, strict=True)]
+    return [[*line for line in lines] for lines in zip(*blocks, strict=True)]

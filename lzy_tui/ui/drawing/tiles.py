@@ -7,7 +7,7 @@ from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
 from textual.layout import ArrangeResult, Layout, WidgetPlacement
 from textual.widget import Widget
 
-Tiling = dict[Widget, Region]
+type Tiling = dict[Widget, Region]
 
 
 class Tiles(Layout):

@@ -11,7 +11,7 @@ from lzy_tui.ui.panes import Pane
 from lzy_tui.ui.plots.chart import ChartPane
 from lzy_tui.ui.session import Session
 
-Subject = tuple[str, object, object, Callable[[], Chart]]
+type Subject = tuple[str, object, object, Callable[[], Chart]]
 
 
 class BestSoFar(ChartPane):
