@@ -1,11 +1,11 @@
 """What docs/machine.md says of GPUs, checked on a real card:  python -m pytest benchmarks/gpu.py -s
 
-Needs one idle NVIDIA GPU, torch, and what `examples/pytorch` imports. `make check` uses a stand-in for the driver.
+Needs one idle NVIDIA GPU, and a `python3` on the PATH that has what `examples/pytorch` imports.
+`make check` uses a stand-in for the driver.
 """
 
 import shutil
 import subprocess
-import sys
 from itertools import pairwise
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from tests.lab import LZY, Lab, until
 from tests.ui.terminal import Terminal
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "pytorch"
-COMMAND = f"{sys.executable} hold.py {{gigabytes}}"
+COMMAND = "python3 hold.py {gigabytes}"
 HOLD = """
 import os, sys, torch
 held = torch.ones(int(float(sys.argv[1]) * 2**30), dtype=torch.uint8, device="cuda")
@@ -61,7 +61,7 @@ def test_auto_shares_the_card_and_stopped_trials_let_go_of_it(lab):
 
 
 def test_a_study_waits_for_other_work(lab):
-    other = subprocess.Popen([sys.executable, "hold.py", "1"], cwd=lab.folder, env=lab.env, stdout=subprocess.PIPE)
+    other = subprocess.Popen(["python3", "hold.py", "1"], cwd=lab.folder, env=lab.env, stdout=subprocess.PIPE)
     other.stdout.readline()
     lab.scope("gigabytes,1,2\n")
     study = lab.start(command=COMMAND)
@@ -99,7 +99,7 @@ def test_too_little_memory_fails_that_trial_alone(lab):
 def test_cuda_sees_what_was_leased(lab, devices):
     lab.scope("x,1\n")
     lab.write("count.py", "import torch; print(f'laozhongyi_{torch.cuda.device_count()}')")
-    lab.run("--gpus", card().uuid if devices == "uuid" else "none", command=f"{sys.executable} count.py {{x}}")
+    lab.run("--gpus", card().uuid if devices == "uuid" else "none", command="python3 count.py {x}")
     assert lab.trials()[0].last == (devices == "uuid")
 
 
