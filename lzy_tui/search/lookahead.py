@@ -1,7 +1,5 @@
 """What a classic walk is likely to need next, found by playing it forward on guessed scores."""
 
-import random
-import statistics
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -9,19 +7,19 @@ from lzy_tui.search.course import Course, Position
 from lzy_tui.search.ledger import NO_SCORE, Ledger
 from lzy_tui.study.scope import Point
 
-DOUBTS = (0.05, 0.1, 0.1, 0.2, 0.2, 0.3, 0.3, 0.5, 0.5, 1.0, 1.0, 3.0)
-"""A playout for each: how wrong its guesses are, in spreads of the parameter's effect."""
 MAX_STEPS = 60
-PATIENCE = 0.9
-"""What a point's vote is worth for each point that is needed before it."""
+HOPES = (0.0, 0.1, 0.3, 1.0)
+"""What is added to each guess, in spreads of the parameter's effect. If the plain guesses end the walk with nothing
+left to run, more hopeful ones find where it would go if they were wrong."""
 
 
 class Lookahead:
-    def __init__(self, course: Course, ledger: Ledger, slots: int, seed: int) -> None:
+    def __init__(self, course: Course, ledger: Ledger, slots: int) -> None:
         self._course, self._ledger, self._slots = course, ledger, slots
-        self._draws = random.Random(seed)
         self._effects: defaultdict[int, dict[int, float]] = defaultdict(dict)
         """For each turn of a sweep, how its values scored against each other when last seen side by side."""
+        self._foreseen: dict[Point, tuple[int, Sequence[Point]]] = {}
+        """The step that each point was wanted for. Its score tells of that parameter, even if the walk turns away."""
 
     def learn(self, turn: int, line: Sequence[Point]) -> None:
         merits, effects = self._ledger.merits, self._effects[turn]
@@ -36,18 +34,16 @@ class Lookahead:
 
     def likely(self, at: Position) -> list[Point]:
         """Untried points, the most wanted last."""
-        votes: defaultdict[Point, float] = defaultdict(float)
-        spreads = {turn: max(e.values()) - min(e.values()) for turn, e in self._effects.items() if e}
-        for doubt in DOUBTS:
-            for place, point in enumerate(self._play(at, doubt, spreads)):
-                votes[point] += PATIENCE**place
-        return sorted(votes, key=votes.__getitem__)
+        self._review()
+        for hope in HOPES:
+            if needed := self._play(at, hope):
+                return needed[: 2 * self._slots][::-1]
+        return []
 
-    def _play(self, at: Position, doubt: float, spreads: dict[int, float]) -> list[Point]:
+    def _play(self, at: Position, hope: float) -> list[Point]:
         merits = self._ledger.merits
         guesses: dict[Point, float] = {}
         needed: list[Point] = []
-        usual = statistics.median(spreads.values()) if spreads else 1.0
 
         def merit(point: Point) -> float:
             return merits[point] if point in merits else guesses.get(point, NO_SCORE)
@@ -55,15 +51,25 @@ class Lookahead:
         for _ in range(MAX_STEPS):
             line = self._course.line(at.here, at.turn)
             if unknown := [(place, p) for place, p in enumerate(line) if p not in merits and p not in guesses]:
-                needed += [point for _, point in unknown if point not in self._ledger]
+                untried = [point for _, point in unknown if point not in self._ledger]
+                self._foreseen |= dict.fromkeys(untried, (at.turn, line))
+                needed += untried
                 if len(needed) >= self._slots:
                     break
                 self.learn(at.turn, line)
-                effects, spread = self._effects[at.turn], spreads.get(at.turn, usual)
+                effects = self._effects[at.turn]
                 level = self._level(effects, {place: m for place, p in enumerate(line) if (m := merit(p)) > NO_SCORE})
-                for place, point in unknown:
-                    error = spread * (doubt if place in effects else max(doubt, 0.4))
-                    guesses[point] = self._draws.gauss(level + effects.get(place, 0.0), error)
+                level += hope * (max(effects.values()) - min(effects.values()) if effects else 1.0)
+                guesses |= {point: level + effects.get(place, 0.0) for place, point in unknown}
             if (at := self._course.step(at, merit)).ended:
                 break
-        return needed[: 2 * self._slots]
+        return needed
+
+    def _review(self) -> None:
+        """Learn from the foreseen points that have ended, and forget those that were never run."""
+        for point, step in list(self._foreseen.items()):
+            if point in self._ledger.merits:
+                self.learn(*step)
+            elif point in self._ledger:
+                continue
+            del self._foreseen[point]

@@ -25,7 +25,7 @@ class Walk(Strategy):
         super().__init__(problem, state)
         self._ledger = Ledger(problem)
         self._course = Course(problem, type(self).rule)
-        self._lookahead = Lookahead(self._course, self._ledger, problem.slots, problem.seed)
+        self._lookahead = Lookahead(self._course, self._ledger, problem.slots)
         self._needed: list[Point] = []
         self._likely: list[Point] | None = None
         self._asked = False

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from lzy_tui.search.course import FLOOR, Course, Position, best_value
-from lzy_tui.search.ledger import NO_SCORE
+from lzy_tui.search.ledger import NO_SCORE, Ledger
 from lzy_tui.search.lookahead import Lookahead
 from lzy_tui.search.sa import best_other_value
 from lzy_tui.search.strategy import Fate, Problem, Result
@@ -92,6 +92,34 @@ def test_looking_ahead_takes_the_same_steps_sooner(name, monkeypatch):
     assert set(plain.points) < set(ahead.points)
     assert plain.now / ahead.now >= 1.5
     assert ahead.busy / ahead.now / 8 >= 0.9
+
+
+def foresight(slots):
+    problem = Problem(cube(3, 2), slots=slots)
+    ledger = Ledger(problem)
+
+    def tell(scores):
+        for point, score in scores.items():
+            ledger.record(Result(tuple(point), Fate.PENDING if score is None else Fate.DONE, score))
+
+    return Lookahead(Course(problem, best_value), ledger, slots), tell
+
+
+def test_a_score_from_a_way_not_taken_guides_the_next_guess():
+    lookahead, tell = foresight(slots=1)
+    start = Position(tuple("000"), tuple("000"), 0, cold=True)
+    tell({"000": 0.0, "100": None})
+    assert lookahead.likely(start) == [tuple("010")]
+    tell({"010": 0.5, "100": 1.0, "110": None})
+    assert lookahead.likely(start) == [tuple("111")]
+
+
+def test_slots_go_to_the_next_best_way_when_the_guesses_end_the_walk():
+    lookahead, tell = foresight(slots=8)
+    tell({"000": 1.0, "100": 0.0, "010": 0.0, "001": None})
+    lookahead.learn(0, [tuple("000"), tuple("100")])
+    lookahead.learn(1, [tuple("000"), tuple("010")])
+    assert set(lookahead.likely(Position(tuple("000"), tuple("000"), 0, cold=True))) == {tuple("101"), tuple("011")}
 
 
 @annealers
