@@ -40,7 +40,7 @@ def best_label(glance: Glance) -> str:
 
 def best_lines(glance: Glance) -> list[str]:
     if not (best := glance.best):
-        return ["best    no score yet"]
+        return ["best    no result yet"]
     attempt = glance.paths.attempt(best)
     return [
         f"best    {score_text(glance.state.headline.score, 10)}  (trial {best.short}, {best_label(glance)})",

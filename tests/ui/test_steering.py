@@ -113,7 +113,7 @@ async def test_one_key_reuses_the_results_of_changed_code(lab):
     (lab.folder / "open").unlink()
     lab.write("trainer.py", (lab.folder / "trainer.py").read_text() + "# a comment\n")
     async with seated(lab) as seat:
-        await seat.see("trainer.py changed", "u reuse", "no score yet")
+        await seat.see("trainer.py changed", "u reuse", "no result yet")
         await seat.press("u", "r")
         await seat.see("count again", "★ best")
         await seat.lose("trainer.py changed")

@@ -96,7 +96,7 @@ class Header(Pane):
     def _best(self) -> list[Line]:
         glance = self.session.glance
         if not (best := glance.best):
-            return [[("no score yet", "muted")]]
+            return [[("no result yet", "muted")]]
         score = [("★ best ", "best"), (score_text(glance.state.headline.score), "bold best")]
         status = [(f" {best.status}", "warn")] * (best.status is not Status.DONE)
         return [[*score, (f"  {best.short}, {best_label(glance)}", "muted")], score + status]
