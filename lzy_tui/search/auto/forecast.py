@@ -29,7 +29,8 @@ def _earlier(ratio: float) -> Codes:
 
 _LOOKS = np.stack([_earlier(1), _earlier(1.45), _earlier(2), _earlier(2)[_earlier(2)]])
 """For each milestone: itself, and the ones lately, halfway and a quarter of the way there."""
-_LATELY = np.maximum(np.log(MILESTONES / MILESTONES[_LOOKS[1]]), 0.1)
+_GROWTH: Floats = MILESTONES / MILESTONES[_LOOKS[1]]  # named, as mypy takes 40 s over the nested form
+_LATELY: Floats = np.log(_GROWTH).clip(0.1)
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,8 @@ class Outlook:
         self._space, self._lore, self.evidence = space, lore, evidence
         self.best = float(evidence.merits[evidence.scored].max())
         # A hopeful forecast must not become the top that everything else is measured from.
-        sober = np.minimum(evidence.merits, np.maximum(self.best, evidence.merits - evidence.spreads))
+        ceiling: Floats = (evidence.merits - evidence.spreads).clip(self.best)
+        sober = np.minimum(evidence.merits, ceiling)
         self.scale = Scale(sober[evidence.known])
         low, middle, high = self.scale.heights(evidence.merits + np.array([[-1.0], [0], [1]]) * evidence.spreads)
         heights = (low + 2 * middle + high) / 4
