@@ -36,8 +36,6 @@ _ENCODER = json.JSONEncoder(default=_plain, separators=(",", ":"), check_circula
 
 @cache
 def _reader(kind: Any) -> _Reader:
-    if isinstance(kind, typing.TypeAliasType):
-        return _reader(kind.__value__)
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
     if origin is typing.Union:
         some = _reader(arguments[0])
